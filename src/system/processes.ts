@@ -1,0 +1,49 @@
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { newProcessTree } from './process-trees.ts';
+
+export interface Exit {
+  /** Null when a signal ended the process, or it never started. */
+  code: number | null;
+  signal: NodeJS.Signals | null;
+  /** Why it could not start. */
+  error?: Error;
+}
+
+export interface RunningProcess {
+  child: ChildProcess;
+  /** Never rejects. Children may outlive the process: call `stop` in any case. */
+  exited: Promise<Exit>;
+  /** Ends the process and all that it started. */
+  stop(graceMs?: number): Promise<void>;
+}
+
+/** Starts a line for the user's shell, or a program and its arguments with no shell. */
+export function startProcess(
+  command: string | readonly [string, ...string[]],
+  options: Pick<SpawnOptions, 'cwd' | 'env' | 'stdio'> = {},
+): RunningProcess {
+  const tree = newProcessTree();
+  const shell = typeof command === 'string';
+  const [program, ...args] = shell ? ([command] as const) : command;
+  const child = spawn(program, args, {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    ...options,
+    env: { ...(options.env ?? process.env), ...tree.env },
+    shell,
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  const exited = new Promise<Exit>((resolve) => {
+    child.once('exit', (code, signal) => resolve({ code, signal }));
+    child.once('error', (error) => resolve({ code: null, signal: null, error }));
+  });
+  if (child.pid) tree.ledBy(child.pid);
+  return {
+    child,
+    exited,
+    async stop(graceMs) {
+      await tree.stop(graceMs);
+      await exited;
+    },
+  };
+}
