@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { measurementSettings } from './measurement-settings.ts';
+import { siteSettings } from './site-settings.ts';
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional().describe('Lets an editor check and complete the file.'),
+  version: z.literal(1).default(1).describe('The version of this format.'),
+  ...siteSettings,
+  ...measurementSettings,
+});
+
+/** A config as the user writes it. */
+export type UserConfig = z.input<typeof configSchema>;
+
+/** A config with every default filled in. */
+export type Config = z.output<typeof configSchema>;
+
+/** Gives `cwv.config.ts` its types. */
+export function defineConfig(config: UserConfig): UserConfig {
+  return config;
+}

@@ -1,0 +1,4 @@
+import { configSchema } from './config/schema.ts';
+
+/** The build writes each to `dist/schemas/NAME.schema.json`. */
+export const publishedSchemas = { config: configSchema };

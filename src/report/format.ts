@@ -1,0 +1,37 @@
+// Numbers and words as every report shows them.
+import prettyBytes from 'pretty-bytes';
+
+export function formatValue(value: number | null, unit: string): string {
+  return value === null ? '–' : formatNumber(value, unit, false);
+}
+
+export function formatChange(value: number | null, unit: string): string {
+  return value === null ? '–' : formatNumber(value, unit, true);
+}
+
+export function formatInterval(interval: readonly [number, number] | null, unit: string): string {
+  return interval ? interval.map((end) => formatChange(end, unit)).join(' to ') : '–';
+}
+
+function formatNumber(value: number, unit: string, signed: boolean): string {
+  if (unit === 'bytes' && Math.round(value) !== 0)
+    return prettyBytes(Math.round(value), { signed });
+  const isCoarse = Math.abs(value) >= (unit === 'ms' ? 10 : 1000) || unit === 'bytes';
+  const digits = unit === 'ms' ? { maximumFractionDigits: 1 } : { maximumSignificantDigits: 3 };
+  const number = value.toLocaleString('en-US', {
+    ...(isCoarse ? { maximumFractionDigits: 0 } : digits),
+    signDisplay: signed ? 'exceptZero' : 'negative',
+    useGrouping: Math.abs(value) >= 10_000,
+  } as Intl.NumberFormatOptions);
+  return `${number} ${unit === 'bytes' ? 'B' : unit}`.trimEnd();
+}
+
+export function formatDuration(seconds: number): string {
+  const whole = Math.round(seconds);
+  return whole < 90 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+
+/** `countOf(2, 'round')` is "2 rounds". */
+export function countOf(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
