@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fieldSettings } from './field-settings.ts';
 import { measurementSettings } from './measurement-settings.ts';
 import { siteSettings } from './site-settings.ts';
 
@@ -7,6 +8,7 @@ export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of this format.'),
   ...siteSettings,
   ...measurementSettings,
+  ...fieldSettings,
 });
 
 /** A config as the user writes it. */
