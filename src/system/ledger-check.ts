@@ -2,6 +2,7 @@
 // names it, a commit, and the receipt kept by the checkout that wrote it.
 import type { Problem } from './errors.ts';
 import { writeAtomically } from './files.ts';
+import { tryGit } from './git.ts';
 import {
   appendLines,
   type LedgerPlace,
@@ -10,7 +11,7 @@ import {
   readIfThere,
   receiptPaths,
 } from './ledger-files.ts';
-import { askGit, linesOnlyInHistory } from './ledger-history.ts';
+import { linesOnlyInHistory } from './ledger-history.ts';
 import { type LedgerLine, parseLines, type RecordLine, recordsById } from './ledger-lines.ts';
 import { withLedgerLock } from './ledger-lock.ts';
 
@@ -134,7 +135,7 @@ async function gatherEvidence(place: LedgerPlace): Promise<Evidence> {
 }
 
 async function historyDepth(root: string): Promise<Evidence['history']> {
-  const answer = await askGit(root, ['rev-parse', '--is-shallow-repository', '--verify', 'HEAD']);
+  const answer = await tryGit(root, ['rev-parse', '--is-shallow-repository', '--verify', 'HEAD']);
   if (answer === null) return 'none';
   return answer.startsWith('true') ? 'shallow' : 'full';
 }

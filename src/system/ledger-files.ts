@@ -2,7 +2,7 @@
 import { mkdir, open, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { readText } from './files.ts';
-import { askGit } from './ledger-history.ts';
+import { repositoryOf } from './git.ts';
 import { shortHash } from './ledger-lines.ts';
 import { stateDir } from './paths.ts';
 
@@ -26,9 +26,9 @@ export async function receiptPaths(place: LedgerPlace): Promise<[string, ...stri
   const { ino, birthtimeMs } = await stat(place.root);
   const folderKey = shortHash(`${await realpath(place.root)} ${ino} ${birthtimeMs}`);
   const outsideGit = join(stateDir(), 'receipts', `${folderKey}-${place.name}.jsonl`);
-  const answer = await askGit(place.root, ['rev-parse', '--absolute-git-dir', '--show-prefix']);
-  if (answer === null) return [outsideGit];
-  const [gitDir = '', prefix = ''] = answer.split('\n');
+  const repository = await repositoryOf(place.root);
+  if (!repository) return [outsideGit];
+  const { gitDir, prefix } = repository;
   return [join(gitDir, 'cwv-harness', 'receipts', prefix, `${place.name}.jsonl`), outsideGit];
 }
 

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,6 +11,7 @@ import { parseLines, sealLine } from '../../src/system/ledger-lines.ts';
 import { withLedgerLock } from '../../src/system/ledger-lock.ts';
 import { packagePath } from '../../src/system/paths.ts';
 import { folderWith } from '../support/folders.ts';
+import { commit, gitIn, repositoryWith } from '../support/repositories.ts';
 
 const schema = z.object({ count: z.number(), note: z.string() });
 
@@ -19,15 +20,13 @@ function project({ top = folderWith({ 'my app/index.html': '' }), hasGit = true 
   const root = join(top, 'my app');
   const ledger = { root, name: 'trials', schema };
   const file = join(root, 'harness/trials.jsonl');
-  const identity = ['-c', 'user.name=t', '-c', 'user.email=t@example.invalid'];
-  const git = (...args) =>
-    execFileSync('git', [...identity, ...args], { cwd: top, encoding: 'utf8', stdio: 'pipe' });
-  const commit = () => [git('add', '-A'), git('commit', '--allow-empty', '-m', 'step')];
-  if (hasGit) [git('init', '-b', 'main'), commit()];
+  if (hasGit) repositoryWith({}, top);
   const codes = async (severity) =>
     (await checkLedger(ledger)).filter((f) => f.severity === severity).map((f) => f.code);
   return {
-    ...{ top, ledger, file, git, commit, codes },
+    ...{ top, ledger, file, codes },
+    git: (...args) => gitIn(top, ...args),
+    commit: () => commit(top),
     add: (...notes) => updateLedger(ledger, () => notes.map((note) => ({ count: 0, note }))),
     notes: async () => (await readLedger(ledger)).map((record) => record.data.note).sort(),
     change: (edit) => writeFileSync(file, edit(readFileSync(file, 'utf8'))),
