@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { answerWith } from '../command.ts';
+
+export function register(program: Command): void {
+  const field = program.command('field').description("keep a record of real users' vitals");
+  const subcommand = (name: string, description: string) =>
+    field.command(name).description(description).option('--config <file>', 'the config file');
+
+  answerWith<{ config?: string; dryRun?: boolean }>(
+    subcommand('snapshot', 'append the latest p75s from your RUM command or CrUX').option(
+      '--dry-run',
+      'ask the sources, but write nothing',
+    ),
+    ['field snapshot --dry-run', 'field snapshot'],
+    async (flags, context) => {
+      const { takeFieldSnapshot } = await import('../../field/snapshot.ts');
+      const { snapshotText } = await import('../../report/field-text.ts');
+      const result = await takeFieldSnapshot(flags, context);
+      return {
+        json: result,
+        text: (colors) => snapshotText(result, colors),
+        exitCode: result.exitCode,
+        closingLine: result.sources
+          .flatMap(({ problem }) => problem ?? [])
+          .map(({ code, message, nextStep }) => `Error ${code}: ${message}\n${nextStep}`)
+          .join('\n'),
+      };
+    },
+  );
+
+  answerWith<{ config?: string }>(
+    subcommand('show', 'show the latest p75s on record; with --json, all of them'),
+    ['field show'],
+    async (flags, context) => {
+      const { loadProject } = await import('../../config/load.ts');
+      const { readFieldRecord } = await import('../../field/record.ts');
+      const { fieldRecordText } = await import('../../report/field-text.ts');
+      const series = await readFieldRecord((await loadProject(context.cwd, flags.config)).root);
+      return {
+        json: { schemaVersion: 1, series },
+        text: (colors) => fieldRecordText(series, colors),
+      };
+    },
+  );
+}
