@@ -21,7 +21,7 @@ const DEVICE_NAMES: Record<FieldDevice, string[]> = {
   phone: ['phone', 'mobile', 'smartphone'],
   desktop: ['desktop', 'computer'],
   tablet: ['tablet'],
-  all: ['all', 'alldevices', 'total', ''],
+  all: ['all', 'alldevices'],
 };
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
@@ -38,10 +38,14 @@ export const metricIn = (cell: Cell) => lookUp(METRIC_NAMES, cell);
 
 export const deviceIn = (cell: Cell) => lookUp(DEVICE_NAMES, cell);
 
+/** A spreadsheet's last row may be a sum, and a sum of p75s is no p75. */
+export const isTotal = (cell: Cell): boolean =>
+  /^(grand |sub)?totals?:?$/i.test(String(cell).trim());
+
 /** Null is the site as a whole. */
 export function pageIn(cell: Cell): string | null {
-  const text = String(cell).trim();
-  if (/^(\*|\(?all\)?|all pages|(grand )?total)$/i.test(text)) return null;
+  const text = String(cell).trim().normalize();
+  if (/^(\*|\(?all\)?|all pages)$/i.test(text)) return null;
   return pagePath(text.replace(/^[a-z][a-z\d+.-]*:\/\/[^/?#]*/i, ''));
 }
 

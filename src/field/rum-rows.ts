@@ -16,12 +16,14 @@ import {
   dayIn,
   deviceIn,
   isBlank,
+  isTotal,
   METRIC_NAMES,
   metricIn,
   pageIn,
 } from './rum-cells.ts';
 
 const SOURCE = 'The output of field.rumCommand';
+const MAX_ROWS = 500_000;
 const NEEDS = 'a column for a metric (lcp, inp, cls, fcp, ttfb), or "metric" with "p75" or "value"';
 
 const COLUMNS = {
@@ -67,8 +69,10 @@ export function badOutput(message: string, nextStep: string) {
 export function readingsIn(output: Buffer, asked: DayRange): Reading[] {
   const text = new TextDecoder().decode(output).trim();
   if (!text) throw badOutput(' is empty.', 'Make it print JSON or CSV on stdout.');
-  const rows = /^[[{]/.test(text) ? jsonRows(text) : tableRows(output);
-  return rows.flatMap((row) => readingsOf(row, asked));
+  const rows = /^[[{]/.test(text) ? jsonRows(text) : tableRows(output, text);
+  return rows
+    .filter(({ cells }) => !isTotal(Object.values(cells)[0] ?? ''))
+    .flatMap((row) => readingsOf(row, asked));
 }
 
 function isHeader(columns: string[]): boolean {
@@ -79,22 +83,32 @@ function isHeader(columns: string[]): boolean {
   });
 }
 
-function tableRows(output: Buffer): Row[] {
+function limitRows(count: number): void {
+  if (count <= MAX_ROWS) return;
+  throw badOutput(` has over ${MAX_ROWS} rows.`, 'Print p75s, or a random sample of page views.');
+}
+
+function tableRows(output: Buffer, text: string): Row[] {
+  limitRows(text.split(/[\r\n]+/, MAX_ROWS + 2).length - 1);
   const rows = parseTable(output, { source: SOURCE, isHeader, needs: NEEDS });
   return rows.map(({ line, cells }) => ({ place: `line ${line}`, cells }));
 }
 
 function jsonRows(text: string): Row[] {
-  const isLines = /^\{.*\}\s*\n\s*\{/.test(text);
+  const isLines = /^\{.*\}[ \t]*[\r\n]\s*\{/.test(text);
   let value: object;
   try {
-    value = JSON.parse(isLines ? `[${text.split(/\s*\n\s*/).join(',')}]` : text);
+    value = JSON.parse(isLines ? `[${text.split(/[\r\n]\s*/).join(',')}]` : text);
   } catch (error) {
-    throw badOutput(` is not valid JSON. ${messageOf(error)}`, 'Print logs on stderr.');
+    throw badOutput(
+      ` is not valid JSON. ${messageOf(error)}`,
+      'Print only JSON on stdout: null for a missing number, and no logs or comments.',
+    );
   }
   const holdsRows = (list: unknown) => Array.isArray(list) && isHeader(Object.keys(flat(list[0])));
   const wrapped = Object.values(value).find(holdsRows);
   const items: unknown[] = Array.isArray(value) ? value : (wrapped ?? [value]);
+  limitRows(items.length);
   const rows = items.map((item, at) => ({ place: `row ${at + 1}`, cells: flat(item) }));
   if (rows.length > 0 && !rows.some(({ cells }) => isHeader(Object.keys(cells)))) {
     throw badOutput(' has no metric in it.', `Each row needs ${NEEDS}.`);
@@ -148,14 +162,12 @@ function readingsOf({ place, cells }: Row, asked: DayRange): Reading[] {
   if (firstDate > lastDate) {
     throw badOutput(`, ${place}: the window ends before it starts.`, 'Swap the two dates.');
   }
-  const shared = {
-    place,
-    firstDate,
-    lastDate,
-    page: read(COLUMNS.page, pageIn) ?? null,
-    device: deviceIn(read(COLUMNS.device, String) ?? 'all'),
-    samples: read(COLUMNS.samples, countIn),
-    id: read(COLUMNS.id, String),
-  };
-  return amounts.map((amount) => ({ ...shared, ...amount }));
+  const page = read(COLUMNS.page, pageIn) ?? null;
+  const device = deviceIn(read(COLUMNS.device, String) ?? 'all');
+  const samples = read(COLUMNS.samples, countIn);
+  const id = read(COLUMNS.id, String);
+  // Spelt out, because spreading two objects into one is several times slower and larger.
+  return amounts.map(({ metric, amount, isPageView }) => {
+    return { place, firstDate, lastDate, page, device, samples, id, metric, amount, isPageView };
+  });
 }

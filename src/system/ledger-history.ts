@@ -1,8 +1,9 @@
 // What git remembers of a ledger.
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { git } from './git.ts';
 
-const VERSIONS_AT_ONCE = 16;
+const VERSIONS_AT_ONCE = 32;
+const BLOCK = 4096;
 
 /**
  * The lines that `file` had in any commit of `revisions`, and that `current` lacks.
@@ -22,14 +23,24 @@ export async function linesOnlyInHistory(
     return hash.update(bytes.subarray(0, size)).digest('hex') !== id;
   });
   const known = new Set(text.split('\n'));
+  const divider = randomUUID();
   const found = new Set<string>();
   for (let from = 0; from < others.length; from += VERSIONS_AT_ONCE) {
     const ids = others.slice(from, from + VERSIONS_AT_ONCE).map(({ id }) => `${id}\n`);
-    // With an empty format, git puts only line breaks between the versions.
-    const versions = await git(cwd, ['cat-file', '--batch='], { input: ids.join('') });
-    for (const line of versions.split('\n')) if (!known.has(line)) found.add(line);
+    const versions = await git(cwd, ['cat-file', `--batch=${divider}`], { input: ids.join('') });
+    for (const version of versions.split(`${divider}\n`)) {
+      const lines = version.slice(sharedStart(version, text)).split('\n');
+      for (const line of lines) if (!known.has(line)) found.add(line);
+    }
   }
   return [...found];
+}
+
+/** Where the whole lines that two texts start with end, to within a block. */
+function sharedStart(a: string, b: string): number {
+  let end = 0;
+  while (end < a.length && a.slice(end, end + BLOCK) === b.slice(end, end + BLOCK)) end += BLOCK;
+  return end === 0 ? 0 : a.lastIndexOf('\n', end - 1) + 1;
 }
 
 async function versionsOf(cwd: string, file: string, revisions: string[]) {

@@ -9,6 +9,7 @@ const ROW = { page: '/shop', device: 'phone', lcp: 2400, cls: 0.05 };
 describe('p75s', () => {
   it.each([
     'page,device,lcp,cls\n/shop,phone,2400,0.05',
+    'page,device,lcp,cls\n/shop,phone,2400,0.05\nTotal,,2400,0.05',
     'Vitals\n\nURL;Device type;LCP p75;p75_cls;INP\nhttps://a.test/shop;Mobile;2 400;0,05;n/a',
     'path,formFactor,LCP (s),Cumulative Layout Shift\nshop,PHONE,2.4,.05',
     'page,device,lcp,cls,inp\n/shop,phone,"2,400",5e-2,0',
@@ -46,6 +47,10 @@ describe('p75s', () => {
     ['date,lcp\n2026-02-30,900', /cannot read/],
     ['country,lcp\nDE,900\nFR,1000', /line 3: a second p75/],
   ])('refuses %j', (output, message) => expect(() => read(output)).toThrow(message));
+});
+
+it('refuses more rows than it can hold', () => {
+  expect(() => read(`name,value\n${'LCP,900\n'.repeat(500_001)}`)).toThrow(/over 500000 rows/);
 });
 
 it('works out p75s from page views, each counted once and without its query', () => {

@@ -169,6 +169,16 @@ describe('with git', () => {
     expect(await codes('fail')).toHaveLength(3);
   });
 
+  it('finds a committed loss at the end of a long ledger', async () => {
+    const { top, add, commit, change, codes } = project();
+    await add(...Array(200).fill('note'));
+    commit();
+    change((content) => content.split('\n').slice(0, 150).join('\n'));
+    commit();
+    rmSync(join(top, '.git/cwv-harness'), { recursive: true });
+    expect(await codes('fail')).toHaveLength(50);
+  });
+
   it('takes CRLF and a byte-order mark for no edit', async () => {
     const { change, notes, codes } = await twoBranches();
     change((content) => `\ufeff${content.replaceAll('\n', '\r\n')}`);
