@@ -18,6 +18,10 @@ export const metricNameSchema = z.enum([
 
 export type MetricName = z.infer<typeof metricNameSchema>;
 
+export const categorySchema = z.enum(['perf', 'visreg', 'accessibility']);
+
+export type Category = z.infer<typeof categorySchema>;
+
 const thresholdSchema = z.union([
   z.number().positive(),
   z.strictObject({
@@ -31,7 +35,7 @@ export const measurementSettings = {
     .array(z.string())
     .max(MAX_PAGES)
     .optional()
-    .describe('Paths to measure. The default is `/`.'),
+    .describe('Paths to measure. The default is `/`, unless there are scenarios.'),
   viewports: z
     .array(z.union([z.enum(['phone', 'tablet', 'desktop']), viewportSchema]))
     .min(1)

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { checkSettings } from './check-settings.ts';
+import { experimentSettings } from './experiment-settings.ts';
 import { fieldSettings } from './field-settings.ts';
 import { measurementSettings } from './measurement-settings.ts';
+import { scenarioSettings } from './scenario-settings.ts';
 import { siteSettings } from './site-settings.ts';
 
 export const configSchema = z.strictObject({
@@ -8,6 +11,9 @@ export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of this format.'),
   ...siteSettings,
   ...measurementSettings,
+  ...scenarioSettings,
+  ...checkSettings,
+  ...experimentSettings,
   ...fieldSettings,
 });
 

@@ -3,11 +3,22 @@ export const SAMPLE_VERSION = 1;
 /** Loads or runs that come before the counted rounds carry this round number. */
 export const WARM_UP_ROUND = 0;
 
+/** Why a load or run does not count. */
+export interface Failure {
+  code: string;
+  message: string;
+  nextStep: string;
+  /** For a scenario: its last annotation, the `file:line` that threw, and a picture of the page. */
+  annotation?: string;
+  source?: string;
+  screenshot?: string;
+}
+
 /** What one load or run gave. */
 export interface Measurement<Detail = unknown> {
   /** Null is "no value", and is never read as zero. */
   metrics: Record<string, number | null>;
-  failure?: { code: string; message: string; nextStep: string };
+  failure?: Failure;
   /** Whatever else the sampler saw. The statistics never read it. */
   detail?: Detail;
 }

@@ -6,7 +6,9 @@ export function register(program: Command): void {
     .command('install-browser')
     .description('install a browser to measure with, unless there is one');
   answerWith(command, ['install-browser'], async (_flags, context) => {
-    context.signal.throwIfAborted();
-    return { json: {}, text: () => '' };
+    const { installBrowser } = await import('../../setup/install-browser.ts');
+    const browser = await installBrowser(context);
+    const status = browser.installed ? 'Installed' : 'Already installed';
+    return { json: browser, text: () => `${status}: ${browser.path}` };
   });
 }

@@ -1,0 +1,108 @@
+// What the loads of one test have taught us about its page, and what follows for the next load.
+
+import type { SideName } from '../config/journey.ts';
+import { requestDropped, timedOut, wasDropped } from './failures.ts';
+import type { LoggedRequest } from './network-log.ts';
+import {
+  awaitedRequests,
+  ENDLESS_AFTER_MS,
+  type LoadSoFar,
+  lastActivityAt,
+  lcpSizeOf,
+  pathOf,
+} from './settling.ts';
+import type { Trip, TripPlan } from './trip.ts';
+
+interface SideHabits {
+  lcpSize: number;
+  endless: Set<string>;
+  /** Resources that failed in two warm-ups running: part of the page, and no accident. */
+  alwaysDropped: Set<string>;
+  droppedOnce: Set<string>;
+}
+
+const noHabits = (): SideHabits => ({
+  lcpSize: 0,
+  endless: new Set(),
+  alwaysDropped: new Set(),
+  droppedOnce: new Set(),
+});
+
+export class PageHabits {
+  private readonly sides = { baseline: noHabits(), candidate: noHabits() };
+  private activeMs: number | undefined;
+  private afterStepsMs = 0;
+
+  /** Once one side has loaded, a side that hangs need not be given the whole time-out again. */
+  limitMs(timeoutMs: number): number {
+    if (this.activeMs === undefined) return timeoutMs;
+    return Math.max(timeoutMs / 3, 3 * Math.max(this.activeMs, this.afterStepsMs) + 2000);
+  }
+
+  expectationOf(side: SideName): NonNullable<TripPlan['expected']> {
+    const { lcpSize, endless } = this.sides[side];
+    return {
+      load: { activeMs: this.activeMs ?? 0, lcpSize, endless },
+      afterSteps: { activeMs: this.afterStepsMs, lcpSize: 0, endless },
+    };
+  }
+
+  /** Learns from warm-up trips, and fails those whose requests went wrong on their side alone. */
+  learn(trips: Trip[]): void {
+    this.afterStepsMs = Math.max(0, ...trips.map(({ afterSteps }) => busyMs(afterSteps)));
+    for (const trip of trips) {
+      const habits = this.sides[trip.plan.side];
+      const dropped = droppedIn(trip).map(pathOf);
+      habits.alwaysDropped = new Set(dropped.filter((path) => habits.droppedOnce.has(path)));
+      habits.droppedOnce = new Set(dropped);
+      habits.endless = new Set(unfinishedIn(trip).map(pathOf));
+      habits.lcpSize = trip.loaded ? lcpSizeOf(trip.loaded) : 0;
+      this.checkDropped(trip);
+      trip.failure ??= stuckOnOneSide(trip, trips);
+    }
+    const active = trips.flatMap(({ loaded, failure }) =>
+      loaded && !failure ? [lastActivityAt(loaded) - loaded.startedAt] : [],
+    );
+    if (active.length > 0) this.activeMs = Math.max(...active);
+  }
+
+  checkDropped(trip: Trip): void {
+    const { alwaysDropped } = this.sides[trip.plan.side];
+    const lost = droppedIn(trip).find((request) => !alwaysDropped.has(pathOf(request)));
+    if (lost) trip.failure ??= requestDropped(lost);
+  }
+}
+
+function droppedIn({ visit }: Trip): LoggedRequest[] {
+  return visit.requests.filter(
+    (each) => each.url.startsWith(`${visit.origin}/`) && wasDropped(each),
+  );
+}
+
+function unfinishedIn({ visit }: Trip): LoggedRequest[] {
+  const longAgo = Date.now() - ENDLESS_AFTER_MS;
+  return visit.requests.filter(
+    ({ endedAt, startedAt }) => endedAt === null && startedAt <= longAgo,
+  );
+}
+
+/** A request that ends on one side only is no long poll, and may have left a spinner as the LCP. */
+function stuckOnOneSide(trip: Trip, trips: Trip[]) {
+  const others = trips.filter((other) => other !== trip).flatMap(({ visit }) => visit.requests);
+  const stuck = unfinishedIn(trip).find((request) => {
+    const twins = others.filter((other) => pathOf(other) === pathOf(request));
+    return twins.length > 0 && twins.every(({ endedAt }) => endedAt !== null);
+  });
+  return stuck && timedOut(stuck, Date.now() - stuck.startedAt);
+}
+
+/** How long the page went on working, or asking for things, after a scenario's last step. */
+function busyMs(load: LoadSoFar | undefined): number {
+  if (!load) return 0;
+  const asked = awaitedRequests(load, null, Date.now()).filter(
+    ({ startedAt, isRepeat }) => !isRepeat && startedAt < load.startedAt + load.patienceMs,
+  );
+  return (
+    Math.max(lastActivityAt(load), ...asked.map(({ startedAt }) => startedAt)) - load.startedAt
+  );
+}

@@ -1,0 +1,120 @@
+// When is a load over? The `load` event waits for images nobody sees, and fires under a spinner.
+// So a patient warm-up learns what the page does, and timed loads stop once they have seen that.
+import type { PageEvent } from './in-page/messages.ts';
+import type { LoggedRequest } from './network-log.ts';
+import { byDocument, ofKind } from './probe.ts';
+
+/** Quiet that ends a warm-up load. */
+export const PATIENT_QUIET_MS = 2000;
+/** Quiet that ends a load which has done all that was expected: time to act on a last response. */
+const BRIEF_QUIET_MS = 120;
+/** Shifts, tasks and new requests that go on for this long are the page's background life. */
+const RESTLESS_MS = 10_000;
+/** How much of that life is sampled. */
+const RESTLESS_SAMPLE_MS = 3000;
+const OFFSCREEN_IMAGE_WAIT_MS = 5000;
+const LONGEST_TIMER_MS = 6000;
+/** A call to a server that stays open for this long is a long poll or a stream. */
+export const ENDLESS_AFTER_MS = 15_000;
+const INVISIBLE_SHIFT = 0.001;
+
+const NEEDED_TO_RENDER = new Set(['Script', 'Stylesheet', 'Font']);
+const CALLS = new Set(['Fetch', 'XHR', 'Document']);
+
+/** What a load has done so far. All times are epoch milliseconds. */
+export interface LoadSoFar {
+  startedAt: number;
+  events: readonly PageEvent[];
+  requests: readonly LoggedRequest[];
+  timers: readonly [setAt: number, dueAt: number][];
+  /** Quiet that ends this load when nothing is known of the page. */
+  patienceMs: number;
+}
+
+/** What the warm-up showed of one side. */
+export interface Expectation {
+  /** From the start to the last thing worth seeing, on either side. */
+  activeMs: number;
+  /** A load whose largest paint is much smaller than this is still under its spinner. */
+  lcpSize: number;
+  /** Paths of requests that never end. */
+  endless: ReadonlySet<string>;
+}
+
+export const pathOf = ({ url }: LoggedRequest): string => new URL(url).pathname;
+
+export function isAsset({ type, priority }: LoggedRequest): boolean {
+  return NEEDED_TO_RENDER.has(type) || (type === 'Image' && priority.endsWith('High'));
+}
+
+export function isParsed({ events, requests }: LoadSoFar): boolean {
+  const isLeaving = requests.some(({ isPage, endedAt }) => isPage && endedAt === null);
+  return !isLeaving && ofKind(byDocument(events).at(-1) ?? [], 'ready').length > 0;
+}
+
+export function lcpSizeOf({ events }: LoadSoFar): number {
+  return ofKind(byDocument(events).at(-1) ?? [], 'lcp').at(-1)?.size ?? 0;
+}
+
+/** When the page last painted, shifted, ran a long task or asked for a script. */
+export function lastActivityAt({ startedAt, events, requests }: LoadSoFar): number {
+  let contentAt = startedAt;
+  let stirredAt = startedAt;
+  for (const event of events) {
+    if (event.kind === 'task') stirredAt = Math.max(stirredAt, event.at + event.durationMs);
+    else if (event.kind === 'shift' && event.value > INVISIBLE_SHIFT) {
+      stirredAt = Math.max(stirredAt, event.at);
+    } else if (['document', 'ready', 'paint', 'lcp', 'input'].includes(event.kind)) {
+      contentAt = Math.max(contentAt, event.at);
+    }
+  }
+  for (const { type, startedAt: askedAt, endedAt, isRepeat } of requests) {
+    if (type !== 'Script' || isRepeat || askedAt > contentAt + RESTLESS_MS) continue;
+    stirredAt = Math.max(stirredAt, askedAt);
+    contentAt = Math.max(contentAt, endedAt !== null && askedAt <= contentAt ? endedAt : 0);
+  }
+  const isRestless = stirredAt > contentAt + RESTLESS_MS;
+  return isRestless ? contentAt + RESTLESS_SAMPLE_MS : Math.max(contentAt, stirredAt);
+}
+
+/** The requests, ended or not, that could change what the user sees. */
+export function awaitedRequests(load: LoadSoFar, expected: Expectation | null, now: number) {
+  const activeAt = lastActivityAt(load);
+  const isOnTrack = expected !== null && isAsExpected(load, expected);
+  const askedBy = isOnTrack
+    ? Math.max(activeAt, load.startedAt + expected.activeMs)
+    : activeAt + RESTLESS_MS;
+  return load.requests.filter((request) => {
+    const { type, startedAt, endedAt, isPage, isRepeat } = request;
+    if (isPage) return true;
+    if (endedAt === null && expected?.endless.has(pathOf(request))) return false;
+    if (isAsset(request)) return startedAt <= activeAt + (isRepeat ? 0 : RESTLESS_MS);
+    if (type === 'Image')
+      return !isOnTrack && (endedAt ?? now) < activeAt + OFFSCREEN_IMAGE_WAIT_MS;
+    if (!CALLS.has(type)) return false;
+    if (!expected && endedAt === null && now - startedAt > ENDLESS_AFTER_MS) return false;
+    return startedAt <= (isRepeat ? Math.min(askedBy, activeAt + load.patienceMs) : askedBy);
+  });
+}
+
+/** The time at which the load is over if nothing more happens; Infinity while it must go on. */
+export function settlesAt(load: LoadSoFar, expected: Expectation | null, now: number): number {
+  if (!isParsed(load)) return Infinity;
+  const activeAt = lastActivityAt(load);
+  const busyUntil = awaitedRequests(load, expected, now).reduce(
+    (latest, { endedAt }) => Math.max(latest, endedAt ?? Infinity),
+    activeAt,
+  );
+  const expectedUntil = load.startedAt + (expected?.activeMs ?? 0);
+  if (expected && isAsExpected(load, expected)) {
+    return Math.max(busyUntil, expectedUntil) + BRIEF_QUIET_MS;
+  }
+  const timersDueAt = load.timers
+    .filter(([setAt, dueAt]) => setAt <= activeAt + 1000 && dueAt - setAt <= LONGEST_TIMER_MS)
+    .reduce((latest, [, dueAt]) => Math.max(latest, dueAt + 500), 0);
+  return Math.max(busyUntil + load.patienceMs, expectedUntil, timersDueAt);
+}
+
+function isAsExpected(load: LoadSoFar, expected: Expectation): boolean {
+  return lcpSizeOf(load) >= 0.9 * expected.lcpSize;
+}

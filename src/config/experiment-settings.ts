@@ -1,0 +1,2 @@
+// The part of the config for experiments.
+export const experimentSettings = {};
