@@ -1,0 +1,34 @@
+import type { Category } from '../config/measurement-settings.ts';
+import type { Viewport } from '../config/viewports.ts';
+import type { TimingPlan } from './timing-plan.ts';
+
+export const RUN_SETTINGS_VERSION = 1;
+
+/** One scenario or page, in one viewport. */
+export interface TestSettings {
+  /** Safe as a file name. */
+  id: string;
+  name: string;
+  path: string;
+  filePath?: string;
+  hasSteps: boolean;
+  viewport: Viewport;
+  categories: Category[];
+}
+
+/** A run's `settings.json`. With the files beside it, it is all that the verdict depends on. */
+export interface RunSettings {
+  version: typeof RUN_SETTINGS_VERSION;
+  meta: {
+    baseline: string;
+    candidate: string;
+    /** Commit and tree hashes, for sides that come from git. */
+    revisions: Record<'baseline' | 'candidate', { commit?: string; tree?: string }>;
+    startedAt: string;
+    harnessVersion: string;
+    browserVersion: string;
+  };
+  strict: boolean;
+  tests: TestSettings[];
+  timing: TimingPlan;
+}
