@@ -24,8 +24,7 @@ export function answerWith<Flags>(
     .addHelpText('after', `\nExample${examples.length > 1 ? 's' : ''}:\n${exampleLines}`)
     .action(async () => {
       const { execute } = await import('./execute.ts');
-      await execute(command.opts(), (context) =>
-        work(command.opts() as Flags, context, command.args),
-      );
+      const { json, verbose, ...flags } = command.opts();
+      await execute({ json, verbose }, (context) => work(flags as Flags, context, command.args));
     });
 }

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import {
+  categorySchema,
+  MAX_PAGES,
+  MAX_ROUNDS,
+  metricNameSchema,
+} from '../config/measurement-settings.ts';
+import type { UserConfig } from '../config/schema.ts';
+import { usageError } from '../system/errors.ts';
+
+/** One of an enum's names, in any letter case. */
+function anyCase<Name extends string>(names: z.ZodEnum<{ [Each in Name]: Each }>) {
+  const spelt = (text: Name) =>
+    names.options.find((name) => name.toLowerCase() === String(text).toLowerCase()) ?? text;
+  return z.preprocess(spelt, names);
+}
+
+export const compareOptionsSchema = z.strictObject({
+  baseline: z.string().min(1).optional().describe('A URL, a folder or a git ref.'),
+  candidate: z.string().min(1).optional().describe('The same; `.` is the working tree.'),
+  config: z.custom<string | UserConfig>().optional().describe("A config, or its file's path."),
+  pages: z.array(z.string()).min(1).max(MAX_PAGES).optional(),
+  viewports: z.array(z.string()).min(1).optional(),
+  categories: z.array(anyCase(categorySchema)).min(1).optional(),
+  filter: z.string().trim().min(1).optional(),
+  rounds: z.int().min(1).max(MAX_ROUNDS).optional().describe('Take exactly this many.'),
+  quick: z.boolean().optional().describe('Phone, timing only, at most 16 rounds.'),
+  metric: anyCase(metricNameSchema).optional().describe('Go on until this metric is settled.'),
+  maxTimeMs: z
+    .number()
+    .positive()
+    .max(2 ** 31 - 1)
+    .optional(),
+  strict: z.boolean().optional(),
+  ignoreHttpsErrors: z.boolean().optional(),
+  out: z.string().min(1).optional(),
+  keepOldResults: z.boolean().optional(),
+});
+
+export type CompareOptions = z.input<typeof compareOptionsSchema>;
+export type CheckedOptions = z.output<typeof compareOptionsSchema>;
+
+export function checkOptions(options: CompareOptions): CheckedOptions {
+  const { data, error } = compareOptionsSchema.safeParse(options);
+  if (data) return data;
+  const causes = error.issues.map(
+    ({ path: [name = 'options'], message }) => `${String(name)}: ${message}.`,
+  );
+  throw usageError('BAD_OPTION', causes.join('\n'), 'See `cwv-harness compare --help`.');
+}
