@@ -2,6 +2,7 @@ import { usageError } from '../system/errors.ts';
 
 export const MOST_VARIANTS = 26;
 export const MOST_ROUNDS = 10_000;
+export const MOST_JOBS = 64;
 export const DEFAULT_MAX_ROUNDS = 40;
 export const DEFAULT_TIMEOUT_MS = 5 * 60_000;
 export const LONGEST_TIMEOUT_MS = 24 * 3_600_000;

@@ -5,6 +5,9 @@ import { betaQuantile, normalQuantile } from './distributions.ts';
 import type { Interval } from './hodges-lehmann.ts';
 import { sum } from './summary.ts';
 
+/** Keeps zero inside an interval, not on its edge. */
+const A_HAIR = 1e-9;
+
 /** Clopper and Pearson's exact interval for a pass rate. */
 export function rateInterval(outcomes: readonly number[], alpha: number): Interval {
   const passes = sum(outcomes);
@@ -38,8 +41,8 @@ export function rateChangeInterval(differences: readonly number[], alpha: number
   const high = -lowestChange(lost, gained, differences.length, z);
   const isClear = mcNemarP(differences) <= alpha;
   return {
-    low: isClear ? low : Math.min(low, -Number.EPSILON),
-    high: isClear ? high : Math.max(high, Number.EPSILON),
+    low: isClear ? low : Math.min(low, -A_HAIR),
+    high: isClear ? high : Math.max(high, A_HAIR),
     confidence: 1 - alpha,
   };
 }

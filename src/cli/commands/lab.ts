@@ -1,5 +1,8 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CompareCommandsOptions } from '../../lab/compare-commands.ts';
+import type { LabLocation } from '../../lab/folder.ts';
+import type { RunLabOptions } from '../../lab/run-lab.ts';
+import type { AddVariantOptions, NewLabOptions } from '../../lab/scaffold.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import { answerWith } from '../command.ts';
 import { commaList, duration, wholeNumber } from '../flag-values.ts';
@@ -10,11 +13,17 @@ interface LimitFlags {
   strict?: boolean;
 }
 
+const DIR_OPTION = ['--dir <folder>', 'where labs are kept (default: harness-lab)'] as const;
+
 export function register(program: Command): void {
   const lab = program
     .command('lab')
     .description('compare commands, implementations or prompts, with the same statistics');
   registerCompare(lab);
+  registerNew(lab);
+  registerAdd(lab);
+  registerRun(lab);
+  registerViews(lab);
 }
 
 function registerCompare(lab: Command): void {
@@ -51,6 +60,100 @@ function registerCompare(lab: Command): void {
       };
     },
   );
+}
+
+function registerNew(lab: Command): void {
+  const command = lab
+    .command('new')
+    .description('start a filed lab: a question, criteria and a folder for each variant')
+    .argument('<slug>', 'a short name')
+    .option('--question <text>', 'what the lab should answer')
+    .addOption(
+      new Option('--mode <mode>', 'judge variants at once, or one after another')
+        .choices(['parallel', 'iterate'])
+        .default('parallel'),
+    )
+    .option('--criterion <text>', 'what a variant must meet; may be repeated', each)
+    .option('--command <command>', 'make a variant that runs this; may be repeated', each)
+    .option('--cases <file>', 'a CSV or JSON Lines file of inputs, to copy into the lab')
+    .option(...DIR_OPTION);
+  answerWith<NewLabOptions & { criterion?: string[]; command?: string[] }>(
+    command,
+    ["lab new cheaper-model --criterion 'correct >= 0.9' --criterion 'cost < v1' --cases qa.csv"],
+    async (flags, context, [slug = '']) => {
+      const { newLab } = await import('../../lab/scaffold.ts');
+      const { scaffoldText } = await import('../../report/lab/ending-text.ts');
+      const options = { ...flags, slug, criteria: flags.criterion, commands: flags.command };
+      const made = await newLab(options, context);
+      return { json: made, text: () => scaffoldText(made, context.cwd, ['hypothesis.md']) };
+    },
+  );
+}
+
+function registerAdd(lab: Command): void {
+  const command = onLab(lab, 'add', 'add a variant')
+    .option('--title <text>', 'what it does differently')
+    .option('--command <command>', 'what its script runs')
+    .option('--from <variant>', "start from a copy of this variant's artifact folder");
+  answerWith<AddVariantOptions>(
+    command,
+    ["lab add --from v2 --title 'a shorter prompt'"],
+    async (flags, context, [name]) => {
+      const { addVariant } = await import('../../lab/scaffold.ts');
+      const { scaffoldText } = await import('../../report/lab/ending-text.ts');
+      const made = await addVariant({ ...flags, lab: name }, context);
+      return { json: made, text: () => scaffoldText(made, context.cwd) };
+    },
+  );
+}
+
+function registerRun(lab: Command): void {
+  const command = onLab(lab, 'run', 'measure the variants that have no verdict, or resume')
+    .option('--jobs <n>', 'overlap this many runs, unless time is compared', wholeNumber)
+    .option('--max-runs <n>', 'refuse a plan of more runs than this (default: 1000)', wholeNumber)
+    .option('--again <variants>', 'measure these afresh; each counts as another try', commaList);
+  answerWith<RunLabOptions & LimitFlags>(
+    withLimits(command),
+    ['lab run', 'lab run cheaper-model --jobs 4'],
+    async (flags, context, [name]) => {
+      const { runLab } = await import('../../lab/run-lab.ts');
+      const { exitCodeOfLab } = await import('../../verdict/lab-result.ts');
+      const { labEnding } = await import('../../report/lab/ending-text.ts');
+      const result = await runLab({ ...flags, ...limitsOf(flags), lab: name }, context);
+      return {
+        json: result,
+        text: (colors) => labEnding(result, colors, context.cwd),
+        exitCode: exitCodeOfLab(result, flags),
+        closingLine: result.outcome === 'failure' ? 'FAILED: no variant passed' : undefined,
+      };
+    },
+  );
+}
+
+function registerViews(lab: Command): void {
+  const views = {
+    status: 'show where a lab stands',
+    report: 'write REPORT.html and each verdict.md again',
+  };
+  for (const [view, description] of Object.entries(views)) {
+    const command = onLab(lab, view, description);
+    answerWith<LabLocation>(command, [`lab ${view}`], async (flags, context, [name]) => {
+      const { labReport, labStatus } = await import('../../lab/lab-report.ts');
+      const { labEnding } = await import('../../report/lab/ending-text.ts');
+      const isReport = view === 'report';
+      const result = await (isReport ? labReport : labStatus)({ ...flags, lab: name }, context);
+      const reportFrom = isReport ? context.cwd : undefined;
+      return { json: result, text: (colors) => labEnding(result, colors, reportFrom) };
+    });
+  }
+}
+
+function onLab(lab: Command, name: string, description: string): Command {
+  return lab
+    .command(name)
+    .description(description)
+    .argument('[lab]', "a lab's folder or slug (default: the newest)")
+    .option(...DIR_OPTION);
 }
 
 function withLimits(command: Command): Command {

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$LAB_DIR/ask.sh" prompt.txt
