@@ -1,8 +1,13 @@
-// `lab compare` against hyperfine: the same answer, and sooner.
+// `lab compare` against hyperfine: the same answer, and sooner. Then a filed lab at scale.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import which from 'which';
+import { runLab } from '../src/lab/run-lab.ts';
+import { newLab } from '../src/lab/scaffold.ts';
+import { runContext } from '../src/system/context.ts';
 import { packagePath, stateDir } from '../src/system/paths.ts';
 
 const CLI = packagePath('dist/cli/main.js');
@@ -55,6 +60,38 @@ function againstHyperfine() {
   ];
 }
 
-export default function measure() {
-  return againstHyperfine();
+/** Real runs of a real script. The case file is 50 MB, so holding it would show. */
+async function manyCases(count = 10_000) {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const liveMegabytes = () => {
+    collect();
+    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    return (heapUsed + arrayBuffers) / 1e6;
+  };
+  const cwd = stateDir('bench');
+  const cases = join(cwd, 'cases.csv');
+  writeFileSync(cases, 'id,text\n');
+  for (let id = 0; id < count; id++) appendFileSync(cases, `${id},${'word '.repeat(1000)}\n`);
+  const commands = [`echo '{"correct": true}'`];
+  await newLab({ slug: 'many', criteria: ['correct > 0.9'], commands, cases }, runContext({ cwd }));
+
+  const before = liveMegabytes();
+  const live = [];
+  let runs = 0;
+  const onProgress = ({ kind }) => {
+    if (kind === 'status' && ++runs % (count / 10) === 0) live.push(liveMegabytes() - before);
+  };
+  const startedAt = performance.now();
+  const { winner } = await runLab({ maxRuns: count, jobs: 2 }, runContext({ cwd, onProgress }));
+  if (winner !== 'v1' || runs !== count) throw new Error(`${runs} runs gave the winner ${winner}.`);
+  return [
+    { name: 'memory held after 1,000 cases', value: live[0], unit: 'MB' },
+    { name: 'memory held after 10,000 cases', value: live.at(-1), unit: 'MB', atMost: 10 },
+    { name: 'time for each run', value: (performance.now() - startedAt) / count, unit: 'ms' },
+  ];
+}
+
+export default async function measure() {
+  return [...againstHyperfine(), ...(await manyCases())];
 }

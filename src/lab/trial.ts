@@ -148,7 +148,9 @@ function judgeCriteria(trial: Trial, name: string, look: Look, earlier: Criterio
 }
 
 function alphaAt({ plan, rules }: Trial, name: string, look: Look): number {
-  return ((plan.judged[name] ?? 0) * look.shareOfBudget) / rules.criteria.length;
+  const alpha = ((plan.judged[name] ?? 0) * look.shareOfBudget) / rules.criteria.length;
+  // The first look gets exactly the least that can pass, and must not lose it to rounding.
+  return alpha * (1 + 1e-12);
 }
 
 function compareWithBaseline(trial: Trial, name: string, look: Look): VariantResult['metrics'] {

@@ -5,7 +5,7 @@ import { betaQuantile, normalQuantile } from './distributions.ts';
 import type { Interval } from './hodges-lehmann.ts';
 import { sum } from './summary.ts';
 
-/** Keeps zero inside an interval, not on its edge. */
+/** More than any rounding error, and less than anything that matters. */
 const A_HAIR = 1e-9;
 
 /** Clopper and Pearson's exact interval for a pass rate. */
@@ -39,7 +39,7 @@ export function rateChangeInterval(differences: readonly number[], alpha: number
   const z = -normalQuantile(alpha / 2);
   const low = lowestChange(gained, lost, differences.length, z);
   const high = -lowestChange(lost, gained, differences.length, z);
-  const isClear = mcNemarP(differences) <= alpha;
+  const isClear = mcNemarP(differences) <= alpha * (1 + A_HAIR);
   return {
     low: isClear ? low : Math.min(low, -A_HAIR),
     high: isClear ? high : Math.max(high, A_HAIR),

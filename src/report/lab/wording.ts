@@ -11,10 +11,16 @@ export function labelOf({ state, result }: LabVariant): string {
   return result?.verdict ?? state;
 }
 
-/** `cost 0.4 against 1.2`, or `accuracy 0.95`. */
-function numbersOf({ metric, value, unit, reference }: CriterionResult): string {
-  const against = reference ? ` against ${formatValue(reference.value, unit)}` : '';
-  return `${metric} ${formatValue(value, unit)}${against}`;
+/** `accuracy 0.95, cost 0.4 (v1: 1.2)`: each metric once, however many criteria name it. */
+function numbersOf(criteria: CriterionResult[]): string {
+  const byMetric = new Map<string, string>();
+  for (const { metric, value, unit, reference } of criteria) {
+    const beside = reference && ` (${reference.variant}: ${formatValue(reference.value, unit)})`;
+    if (beside || !byMetric.has(metric)) {
+      byMetric.set(metric, `${metric} ${formatValue(value, unit)}${beside ?? ''}`);
+    }
+  }
+  return [...byMetric.values()].join(', ');
 }
 
 /** Why a variant has its verdict, in a line. */
@@ -23,11 +29,11 @@ export function reasonFor({ state, result }: LabVariant): string {
   if (result.failure) return result.failure.message;
   if (result.blockedBy) return `Its reference, ${result.blockedBy}, failed.`;
   if (result.verdict === 'REFERENCE') return 'The others are measured against it.';
-  const reasons = result.criteria.map((each) => {
-    const note = { holds: '', fails: 'fails', undecided: 'cannot tell' }[each.status];
-    return numbersOf(each) + (note && ` (${note}: ${each.criterion})`);
-  });
-  return reasons.join('; ') + (result.isReference ? ' (the reference)' : '');
+  const misses = result.criteria
+    .filter(({ status }) => status !== 'holds')
+    .map(({ status, criterion }) => `${status}: ${criterion}`);
+  const role = result.isReference ? ['the reference'] : [];
+  return [numbersOf(result.criteria), ...misses, ...role].join('; ');
 }
 
 export function headlineOf({ outcome, winner, tiedWith, variants }: LabResult): string {
@@ -39,7 +45,7 @@ export function headlineOf({ outcome, winner, tiedWith, variants }: LabResult): 
   if (outcome === 'winner') {
     const criteria = variants.find(({ name }) => name === winner)?.result?.criteria ?? [];
     const tie = tiedWith.length > 0 ? ` The data cannot rank it above ${tiedWith.join(', ')}.` : '';
-    return `Winner: ${winner}, with ${criteria.map(numbersOf).join(' and ')}.${tie}`;
+    return `Winner: ${winner}, with ${numbersOf(criteria)}.${tie}`;
   }
   const contenders = variants.filter(({ result }) => !result?.isReference).length;
   const score = `0 of ${countOf(contenders, 'variant')} passed`;
