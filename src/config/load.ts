@@ -40,6 +40,12 @@ export async function loadProject(cwd: string, given?: string | UserConfig): Pro
   return { root: dirname(configFile), configFile, config };
 }
 
+/** The folder that `loadProject` would give as the root, found without reading the config. */
+export function projectRootOf(cwd: string, given?: string): string {
+  const configFile = given === undefined ? nearestConfigFile(cwd) : resolve(cwd, given);
+  return configFile ? dirname(configFile) : cwd;
+}
+
 export function configFilesIn(dir: string): string[] {
   return CONFIG_NAMES.map((name) => join(dir, name)).filter((file) => existsSync(file));
 }

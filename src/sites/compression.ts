@@ -6,6 +6,9 @@ import compressible from 'compressible';
 
 export type Encoding = 'br' | 'gzip';
 
+/** Anything larger is streamed, so that it need not fit in memory. */
+export const MAX_COMPRESSED_BYTES = 64 * 2 ** 20;
+
 /** A middle level, as hosts use for what they compress on demand. Level 11 takes seconds a file. */
 const BROTLI_QUALITY = 5;
 

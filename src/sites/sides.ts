@@ -1,66 +1,137 @@
-import { statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+// The way in: from the names that a user gave to sites that answer.
 import type { Project } from '../config/load.ts';
 import type { RunContext } from '../system/context.ts';
-import { usageError } from '../system/errors.ts';
-import { addressLabel, addressOf } from './addresses.ts';
-import { serveFolder } from './static-server.ts';
+import { type Defer, holding } from '../system/holding.ts';
+import { buildSide } from './build.ts';
+import { keep, runningKept, servingKey, tryToUseKept } from './kept.ts';
+import type { Plan } from './plan.ts';
+import { portWishes } from './ports.ts';
+import { addressBehindEdge, originOfFolder, prepareSide, startSide } from './serve.ts';
+import type { Site } from './site.ts';
+import { contentsOf } from './snapshot.ts';
+import { type SideNames, type Target, targetOf, targetsOf } from './targets.ts';
 
-export interface Site {
-  /** What the user called it, less any credentials and query values. */
-  label: string;
-  /** Where it answers, with any path or query that the user typed. */
-  url: string;
-  servedByUs: boolean;
-  /** The key hash of a certificate of our own making, for our browser alone to trust. */
-  trustedKey?: string;
-  /** For a side built from git: the commit, and the hash of the exact files that were built. */
-  commit?: string;
-  tree?: string;
-}
+export type { Site };
 
-export interface Sides {
-  baseline: Site;
-  candidate: Site;
-  /** Values from env files that look secret, for reports to mask. */
+interface Opened {
+  /** Values from env files that look secret, longest first, for reports to mask. */
   secrets: string[];
+  /** Stops every server that was started for this. */
   close(): Promise<void>;
 }
 
+export interface Sides extends Opened {
+  baseline: Site;
+  candidate: Site;
+  /** What a reader of the result must know. Each has also been sent as a progress note. */
+  warnings: string[];
+  /** For `runSmoke`. It holds secrets: never store it. */
+  candidatePlan: Plan | null;
+}
+
+/** Each name is an address, a folder, a git ref, or `.` for the working tree. */
 export async function openSides(
-  names: { baseline?: string; candidate?: string },
-  _project: Project,
+  names: SideNames,
+  project: Project,
   context: RunContext,
 ): Promise<Sides> {
-  if (!names.baseline || !names.candidate) {
-    throw usageError('SIDE_MISSING', 'Two sides are needed.', 'Give two addresses or folders.');
-  }
-  const closers: (() => Promise<void>)[] = [];
-  const close = async () => void (await Promise.all(closers.map((closeOne) => closeOne())));
+  const targets = await targetsOf(names, project, context.cwd);
+  const both = [targets.baseline, targets.candidate];
+  const warnings = warningsOn(planOf(targets.baseline), planOf(targets.candidate));
+  for (const message of warnings) context.onProgress({ kind: 'note', message });
+  return holding(async (defer) => {
+    const [baseline, candidate] = (await openAll(both, project, defer, context)) as [Site, Site];
+    const candidatePlan = planOf(targets.candidate);
+    return { baseline, candidate, warnings, secrets: secretsOf(both), candidatePlan };
+  });
+}
 
-  async function open(name: string): Promise<Site> {
-    const path = resolve(context.cwd, name);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats) {
-      const served = await serveFolder(stats.isFile() ? dirname(path) : path);
-      closers.push(served.close);
-      const page = stats.isFile() ? encodeURIComponent(basename(path)) : '';
-      return { label: name, url: `${served.url}/${page}`, servedByUs: true };
-    }
-    const url = addressOf(name.trim());
-    if (url) return { label: addressLabel(url), url: url.href, servedByUs: false };
-    throw usageError(
-      'UNKNOWN_SIDE',
-      `"${name}" is not an address or a folder.`,
-      'Check its spelling.',
+/** One side alone, by default the working tree. */
+export async function openSide(
+  name: string | undefined,
+  project: Project,
+  context: RunContext,
+): Promise<Opened & { site: Site }> {
+  const target = await targetOf(name ?? '.', 'candidate', project, context.cwd);
+  return holding(async (defer) => {
+    const [site] = (await openAll([target], project, defer, context)) as [Site];
+    return { site, secrets: secretsOf([target]) };
+  });
+}
+
+const planOf = (target: Target) => (target.kind === 'git' ? target.plan : null);
+
+/** Both sides get the same env files. */
+const secretsOf = (targets: Target[]) => targets.map(planOf).find(Boolean)?.secrets ?? [];
+
+function warningsOn(baseline: Plan | null, candidate: Plan | null): string[] {
+  const warnings: string[] = [];
+  if (baseline && candidate && contentsOf(baseline.snapshot) === contentsOf(candidate.snapshot)) {
+    warnings.push(
+      `The baseline (${baseline.label}) and the candidate (${candidate.label}) have the same files, so this compares a build with itself.`,
     );
   }
-
-  try {
-    const baseline = await open(names.baseline);
-    return { baseline, candidate: await open(names.candidate), secrets: [], close };
-  } catch (error) {
-    await close();
-    throw error;
+  if ((baseline ?? candidate)?.variables.NODE_ENV === 'development') {
+    warnings.push(
+      'The config or its env file sets NODE_ENV=development, so this is not what users get.',
+    );
   }
+  return warnings;
+}
+
+type Start = (context: RunContext) => Promise<Site>;
+
+async function openAll(
+  targets: Target[],
+  project: Project,
+  defer: Defer,
+  context: RunContext,
+): Promise<Site[]> {
+  if (targets.some(planOf)) portWishes();
+  // In turn: a build takes every core, and two installs or migrations at once can damage each other.
+  const starts: Start[] = [];
+  for (const target of targets) starts.push(await makeReady(target, project, defer, context));
+
+  const failed = new AbortController();
+  const signal = AbortSignal.any([context.signal, failed.signal]);
+  const sites = await Promise.all(
+    starts.map((start) => start({ ...context, signal }).catch((error) => failed.abort(error))),
+  );
+  failed.signal.throwIfAborted();
+  return sites as Site[];
+}
+
+async function makeReady(
+  target: Target,
+  project: Project,
+  defer: Defer,
+  context: RunContext,
+): Promise<Start> {
+  const { label } = target;
+  if (target.kind === 'address') return async () => ({ label, url: target.url, servedByUs: false });
+  if (target.kind === 'folder') {
+    const { dir, page } = target;
+    const { edge, fallback } = project.config.serve;
+    const origin = await originOfFolder(dir, { fallback }, defer);
+    return async () => ({
+      label,
+      dir,
+      ...(await addressBehindEdge(origin, { edge, page }, defer)),
+    });
+  }
+  const kept = await keptSiteFor(target.plan, defer, context);
+  if (kept) return async () => ({ ...kept, label });
+  const place = await prepareSide(await buildSide(target.plan, defer, context), defer, context);
+  return (linked) => startSide(place, defer, linked);
+}
+
+/** The side that `servers start` left running, if it is this one, brought up to date. */
+async function keptSiteFor(plan: Plan, defer: Defer, context: RunContext): Promise<Site | null> {
+  const { repository } = plan.snapshot;
+  const running = runningKept(repository, plan.role);
+  const isThisSide = running?.site.label === plan.label || running?.key === servingKey(plan);
+  if (!isThisSide || !tryToUseKept(repository, plan.role, defer)) return null;
+  const { site } = await keep(plan, running?.name, context);
+  context.onProgress({ kind: 'note', message: `Using the running ${plan.role} (${plan.label}).` });
+  return site;
 }

@@ -6,10 +6,7 @@ import { extname, join, sep } from 'node:path';
 import { contentType } from 'mime-types';
 import send from 'send';
 import { listenOnLoopback } from '../system/listen.ts';
-import { compressionCache, encodingFor } from './compression.ts';
-
-/** Larger files are streamed as they are, so that none has to fit in memory. */
-const MAX_COMPRESSED_FILE_BYTES = 64 * 2 ** 20;
+import { compressionCache, encodingFor, MAX_COMPRESSED_BYTES } from './compression.ts';
 
 export interface FolderOptions {
   /** Answers page requests that match no file with `index.html`, or with the file named. */
@@ -62,7 +59,7 @@ export async function serveFolder(dir: string, options: FolderOptions = {}): Pro
     const type = contentType(extname(file)) || 'application/octet-stream';
     const encoding = encodingFor(request.headers, type);
     response.setHeader('content-type', type).setHeader('vary', 'Accept-Encoding');
-    if (!encoding || request.headers.range || stats.size > MAX_COMPRESSED_FILE_BYTES) {
+    if (!encoding || request.headers.range || stats.size > MAX_COMPRESSED_BYTES) {
       return send(request, encodeURIComponent(file), { dotfiles: 'allow' }).pipe(response);
     }
     const etag = `W/"${stats.size}-${stats.mtimeMs}"`;

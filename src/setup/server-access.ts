@@ -1,0 +1,77 @@
+// Reads a side's logs, and runs commands in it.
+import type { StdioOptions } from 'node:child_process';
+import { buildSide, workplaceIn } from '../sites/build.ts';
+import { composeCommand } from '../sites/compose.ts';
+import { masked } from '../sites/env-files.ts';
+import { lastKept, runningKept } from '../sites/kept.ts';
+import { localSettingsOf, type Plan } from '../sites/plan.ts';
+import { reservePorts } from '../sites/ports.ts';
+import { onPorts } from '../sites/serve.ts';
+import { ROLES } from '../sites/site.ts';
+import { distrustBuild } from '../sites/slots.ts';
+import { type Command, exitOf, logFileOf, STEPS, withPorts } from '../sites/steps.ts';
+import { withCleanup } from '../system/cleanup.ts';
+import type { RunContext } from '../system/context.ts';
+import { usageError } from '../system/errors.ts';
+import { lastLines } from '../system/logs.ts';
+import { startProcess } from '../system/processes.ts';
+import {
+  oneOf,
+  plansFor,
+  rolesFor,
+  type ServersOptions,
+  settingOf,
+  startedAs,
+} from './server-plans.ts';
+
+const MAX_LOG_LINES = 10_000;
+
+export async function serverLogs(
+  options: ServersOptions & { side?: string; step?: string; lines?: number },
+  context: RunContext,
+) {
+  const { project, repository } = await settingOf(options, context);
+  const step = oneOf(STEPS, options.step ?? 'server', 'step');
+  const count = Math.min(options.lines ?? 50, MAX_LOG_LINES);
+  const { secrets } = await localSettingsOf(project, repository);
+  return Promise.all(
+    rolesFor(options.side).map(async (side) => {
+      const slot = lastKept(repository, side)?.slot;
+      const file = slot ? logFileOf(slot, step) : null;
+      const lines = file ? await lastLines(file, count) : [];
+      return { side, file, lines: lines.map((line) => masked(line, secrets)) };
+    }),
+  );
+}
+
+/** Runs a command in a side's copy, or in its container, with its variables. Returns the exit code. */
+export async function runInSide(
+  options: ServersOptions & { side: string; command: Command; stdio: StdioOptions },
+  context: RunContext,
+): Promise<number> {
+  const setting = await settingOf(options, context);
+  const role = oneOf(ROLES, options.side, 'side');
+  const [plan] = (await plansFor(startedAs(setting), [role], setting, context)) as [Plan];
+  const running = runningKept(setting.repository, role);
+  return withCleanup(async (defer) => {
+    const place = running
+      ? onPorts(workplaceIn(running.slot, plan), running.ports)
+      : onPorts(await buildSide(plan, defer, context), await reservePorts(role, defer));
+    // The command may change the files, so they no longer stand for the commit.
+    await distrustBuild(place.slot);
+    const { command, stdio } = options;
+    const service = running && plan.serve.compose?.service;
+    const words = typeof command === 'string' ? ['sh', '-c', command] : command;
+    const whole = service ? composeCommand(place, 'exec', '-T', service, ...words) : command;
+    const child = startProcess(withPorts(whole, place.env), {
+      cwd: place.dir,
+      env: place.env,
+      stdio,
+    });
+    defer(child.stop);
+    const { code, error } = await exitOf(child, context.signal);
+    if (error)
+      throw usageError('BAD_COMMAND', `It could not start: ${error.message}`, 'Check its name.');
+    return code ?? 1;
+  });
+}

@@ -1,0 +1,94 @@
+// Runs a side as a Docker Compose project of its own.
+import { readdirSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { ComposeSettings } from '../config/site-settings.ts';
+import type { RunContext } from '../system/context.ts';
+import { readText } from '../system/files.ts';
+import type { Defer } from '../system/holding.ts';
+import { tryLease } from '../system/leases.ts';
+import { stateDir } from '../system/paths.ts';
+import { startProcess } from '../system/processes.ts';
+import { untilAnswering } from './app-server.ts';
+import { isolated } from './compose-model.ts';
+import { type Command, exitOf, runStep, startLogged, type Workplace } from './steps.ts';
+
+const DOWN_TIMEOUT_MS = 60_000;
+
+const projectNameOf = (slot: string) => `cwv-${basename(slot)}`;
+const modelFileOf = (slot: string) => join(slot, 'compose.json');
+
+export function composeCommand({ slot }: { slot: string }, ...args: string[]): Command {
+  return ['docker', 'compose', '-p', projectNameOf(slot), '-f', modelFileOf(slot), ...args];
+}
+
+export async function buildImages(
+  place: Workplace,
+  settings: ComposeSettings,
+  signal: AbortSignal,
+): Promise<void> {
+  const file = modelFileOf(place.slot);
+  // It will hold the values of the project's env files.
+  await writeFile(file, '', { mode: 0o600 });
+  const files = settings.files.flatMap((name) => ['-f', name]);
+  const print = ['config', '--format', 'json', '--output', file];
+  await runStep('build', ['docker', 'compose', ...files, ...print], place, signal);
+  const model = isolated(JSON.parse(await readText(file)), projectNameOf(place.slot), settings);
+  await writeFile(file, JSON.stringify(model, null, 2));
+  await runStep('build', composeCommand(place, 'build'), place, signal);
+}
+
+/** Returns the origin that answered. */
+export async function startContainers(
+  place: Workplace,
+  settings: ComposeSettings,
+  defer: Defer,
+  context: RunContext,
+): Promise<string> {
+  // Containers are not our children. The lease is how a later run learns that we died.
+  const name = projectNameOf(place.slot);
+  tryLease(join(stateDir('compose'), name));
+  defer(() => takeDown(name, context, place.env));
+
+  for (const step of settings.setup) {
+    const { service, command } = typeof step === 'string' ? { ...settings, command: step } : step;
+    const run = composeCommand(place, 'run', '--rm', '-T', service, 'sh', '-c', command);
+    await runStep('prepare', run, place, context.signal);
+  }
+  const seconds = String(Math.ceil(place.plan.serve.readyTimeoutMs / 1000));
+  const up = composeCommand(place, 'up', '--detach', '--wait', '--wait-timeout', seconds);
+  try {
+    await runStep('server', up, place, context.signal);
+  } catch (error) {
+    // Compose says only that a container failed. Why is in that container's log.
+    await runStep(
+      'server',
+      composeCommand(place, 'logs', '--no-color'),
+      place,
+      context.signal,
+    ).catch(() => {});
+    throw error;
+  }
+  defer(startLogged('server', composeCommand(place, 'logs', '--no-color', '--follow'), place).stop);
+  return untilAnswering(up, place, () => undefined, context);
+}
+
+/** Takes down the projects of runs that died without doing so. */
+export async function reapComposeProjects(context: RunContext): Promise<void> {
+  for (const name of readdirSync(stateDir('compose'))) {
+    if (tryLease(join(stateDir('compose'), name))) await takeDown(name, context, process.env);
+  }
+}
+
+async function takeDown(name: string, context: RunContext, env = process.env): Promise<void> {
+  // Always with our own file: with the user's in view, `down` would go for the volumes it names.
+  const slot = join(stateDir('builds'), name.replace('cwv-', ''));
+  const command = composeCommand({ slot }, 'down', '--volumes', '--remove-orphans');
+  const down = startProcess(command, { env, stdio: 'ignore' });
+  const exit = await exitOf(down, AbortSignal.timeout(DOWN_TIMEOUT_MS)).catch(() => null);
+  await down.stop();
+  await rm(join(stateDir('compose'), name), { recursive: true, force: true });
+  if (exit?.code === 0) return;
+  const message = `The Compose project ${name} could not be taken down. Look for it with \`docker compose ls --all\`.`;
+  context.onProgress({ kind: 'note', message });
+}

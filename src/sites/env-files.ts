@@ -1,0 +1,88 @@
+// The user's env files: the one the config names, and the git-ignored ones that both sides get.
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, join, relative, resolve } from 'node:path';
+import { parse } from 'dotenv';
+import { usageError } from '../system/errors.ts';
+import { readText } from '../system/files.ts';
+import { isWithin } from '../system/folders.ts';
+import { gitList, type Repository } from '../system/git.ts';
+
+export type Variables = Record<string, string>;
+
+const ENV_FILE = /^\.env(\..+)?$|.\.env$|^\.dev\.vars$|^\.npmrc$/;
+const MAX_FILE_BYTES = 16 * 2 ** 20;
+const SECRET_NAME =
+  /secret|token|key|pass|pwd|auth|credential|private|dsn|salt|cookie|session|webhook/i;
+/** Masking anything shorter would also hide ordinary words and numbers. */
+const MIN_SECRET_LENGTH = 6;
+
+function requireFile(file: string, setting: string): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats?.isFile() && stats.size <= MAX_FILE_BYTES) return;
+  throw usageError(
+    'BAD_LOCAL_FILE',
+    `${file} ${stats?.isFile() ? 'is larger than 16 MiB' : 'is not a file'}.`,
+    `Put the file right, or change "${setting}" in the config.`,
+  );
+}
+
+export async function readEnvFile(file: string): Promise<Variables> {
+  requireFile(file, 'serve.envFile');
+  const text = await readText(file);
+  if (!text.includes('\0')) return parse(text);
+  throw usageError('BAD_LOCAL_FILE', `${file} is not UTF-8 text.`, 'Save it as UTF-8.');
+}
+
+/** What git leaves out of a snapshot but a build needs, in base64 by its path in the repository. */
+export async function readLocalFiles(
+  { root, prefix }: Repository,
+  named: string[],
+): Promise<Record<string, string>> {
+  const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const found = (await gitList(root, listing))
+    .filter((path) => ENV_FILE.test(basename(path)))
+    .map((path) => join(root, path))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+  const files: Record<string, string> = {};
+  for (const file of [...found, ...named.map((path) => resolve(root, prefix, path))]) {
+    if (!isWithin(root, file)) {
+      const nextStep = 'Remove it from "build.ignoredFiles".';
+      throw usageError('BAD_LOCAL_FILE', `${file} is outside the repository.`, nextStep);
+    }
+    requireFile(file, 'build.ignoredFiles');
+    files[relative(root, file)] = await readFile(file, 'base64');
+  }
+  return files;
+}
+
+/** The values that look secret, by their name or their shape. Longest first, the order to mask in. */
+export function secretsIn(variables: Variables, localFiles: Record<string, string> = {}): string[] {
+  const fromFiles = Object.entries(localFiles)
+    .filter(([path]) => ENV_FILE.test(basename(path)))
+    // The keys of an .npmrc start with a registry's address, which no env file's do.
+    .map(([, content]) =>
+      Buffer.from(content, 'base64')
+        .toString()
+        .replace(/^\/\/.*:_/gm, ''),
+    )
+    .flatMap((text) => Object.entries(parse(text)));
+  const values = [...Object.entries(variables), ...fromFiles].flatMap(([name, value]) => {
+    const password = /:\/\/[^/:@]*:([^/]+)@/.exec(value)?.[1];
+    if (password) return [value, password];
+    const looksRandom = /^[\w+/=.-]{24,}$/.test(value) && /\d/.test(value) && !/^[./]/.test(value);
+    const isOrigin = /^https?:\/\/[^/?]+\/?$/.test(value);
+    return (SECRET_NAME.test(name) && !isOrigin) || looksRandom ? [value] : [];
+  });
+  return [...new Set(values)]
+    .filter((value) => value.length >= MIN_SECRET_LENGTH)
+    .sort((a, b) => b.length - a.length);
+}
+
+export function masked(text: string, secrets: string[]): string {
+  // Logs are read by the line, so a key of many lines is never met whole.
+  const lines = secrets.flatMap((secret) => secret.split(/\r?\n/));
+  return lines
+    .filter((line) => line.length >= MIN_SECRET_LENGTH)
+    .reduce((rest, line) => rest.replaceAll(line, '***'), text);
+}
