@@ -1,0 +1,64 @@
+// The program that `runLighthouse` starts: one browser, one load, one answer.
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { CDPSession } from 'playwright-core';
+import { messageOf } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import { browserFlags, usesSandbox } from '../launch.ts';
+import { headersFor, type SiteAccess } from '../visit.ts';
+import type { Job, JobResult } from './request.ts';
+import { settingsFor } from './settings.ts';
+
+// The parent has gone, or has its answer. Playwright ends the browser as this process exits.
+process.once('disconnect', () => process.exit());
+const [job] = await once(process, 'message');
+process.send?.(await run(job).catch((error): JobResult => ({ error: messageOf(error) })));
+
+async function run(job: Job): Promise<JobResult> {
+  const profile = join(tmpdir(), 'profile');
+  const [context, { default: lighthouse }] = await Promise.all([
+    launch(job, profile),
+    import('lighthouse'),
+  ]);
+  const browser = context.browser();
+  if (!browser) return { error: 'The browser closed as it started.' };
+  if (job.site.storageState) await context.setStorageState(job.site.storageState);
+  await sendHeaders(await browser.newBrowserCDPSession(), job.site);
+  const port = Number.parseInt(await readText(join(profile, 'DevToolsActivePort')), 10);
+  const result = await lighthouse(job.url, { ...settingsFor(job, browser.version()), port });
+  return result ? { lhr: result.lhr } : { error: 'It gave no result.' };
+}
+
+/** Lighthouse opens its tab in the browser's default context, so that is the one to set up. */
+function launch({ executablePath, trustedKeys, site }: Job, profile: string) {
+  const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)(
+    'playwright-core',
+  );
+  return chromium.launchPersistentContext(profile, {
+    executablePath,
+    args: [
+      ...browserFlags(trustedKeys),
+      ...(site.ignoreHttpsErrors ? ['--ignore-certificate-errors'] : []),
+      '--remote-debugging-port=0',
+    ],
+    chromiumSandbox: usesSandbox(),
+    viewport: null,
+    acceptDownloads: false,
+  });
+}
+
+/** Lighthouse's own `extraHeaders` would go to every origin that the page talks to. */
+async function sendHeaders(browser: CDPSession, site: SiteAccess): Promise<void> {
+  const extra = Object.entries(headersFor(site));
+  if (extra.length === 0) return;
+  const ours = new Set(extra.map(([name]) => name.toLowerCase()));
+  browser.on('Fetch.requestPaused', ({ requestId, request }) => {
+    const kept = Object.entries(request.headers).filter(([name]) => !ours.has(name.toLowerCase()));
+    const headers = [...kept, ...extra].map(([name, value]) => ({ name, value }));
+    browser.send('Fetch.continueRequest', { requestId, headers }).catch(() => {});
+  });
+  const urlPattern = `${new URL(site.url).origin}/*`;
+  await browser.send('Fetch.enable', { patterns: [{ urlPattern }] });
+}
