@@ -1,15 +1,19 @@
-// What git remembers of a ledger.
-import { createHash, randomUUID } from 'node:crypto';
-import { git } from './git.ts';
+// What git remembers of a ledger. A thousand versions of a growing file come to most of a gigabyte,
+// so the work here is in not reading them.
+import { createHash } from 'node:crypto';
+import { cannotMeasure } from './errors.ts';
+import { GIT_LOCATION_VARIABLE, git } from './git.ts';
+import { startProcess } from './processes.ts';
 
-const VERSIONS_AT_ONCE = 32;
 const BLOCK = 4096;
+const LINE_BREAK = 10;
 
-/**
- * The lines that `file` had in any commit of `revisions`, and that `current` lacks.
- * Unpacking every version takes seconds. Most are simply the start of the current text, and
- * hashing that start as git would proves it without unpacking anything.
- */
+interface Version {
+  id: string;
+  size: number;
+}
+
+/** The lines that `file` had in any commit of `revisions`, and that `current` lacks. */
 export async function linesOnlyInHistory(
   cwd: string,
   file: string,
@@ -18,32 +22,17 @@ export async function linesOnlyInHistory(
 ): Promise<string[]> {
   const text = current.replaceAll('\r\n', '\n');
   const bytes = Buffer.from(text);
-  const others = (await versionsOf(cwd, file, revisions)).filter(({ id, size }) => {
-    const hash = createHash(id.length === 40 ? 'sha1' : 'sha256').update(`blob ${size}\0`);
-    return hash.update(bytes.subarray(0, size)).digest('hex') !== id;
-  });
+  const others = (await versionsOf(cwd, file, revisions)).filter((each) => !isStartOf(bytes, each));
   const known = new Set(text.split('\n'));
-  const divider = randomUUID();
   const found = new Set<string>();
-  for (let from = 0; from < others.length; from += VERSIONS_AT_ONCE) {
-    const ids = others.slice(from, from + VERSIONS_AT_ONCE).map(({ id }) => `${id}\n`);
-    const versions = await git(cwd, ['cat-file', `--batch=${divider}`], { input: ids.join('') });
-    for (const version of versions.split(`${divider}\n`)) {
-      const lines = version.slice(sharedStart(version, text)).split('\n');
-      for (const line of lines) if (!known.has(line)) found.add(line);
-    }
+  for await (const content of contentsOf(cwd, others)) {
+    const lines = content.toString('utf8', sharedStart(content, bytes)).split('\n');
+    for (const line of lines) if (!known.has(line)) found.add(line);
   }
   return [...found];
 }
 
-/** Where the whole lines that two texts start with end, to within a block. */
-function sharedStart(a: string, b: string): number {
-  let end = 0;
-  while (end < a.length && a.slice(end, end + BLOCK) === b.slice(end, end + BLOCK)) end += BLOCK;
-  return end === 0 ? 0 : a.lastIndexOf('\n', end - 1) + 1;
-}
-
-async function versionsOf(cwd: string, file: string, revisions: string[]) {
+async function versionsOf(cwd: string, file: string, revisions: string[]): Promise<Version[]> {
   // Without --full-history, git skips a branch whose records a merge threw away.
   const list = ['rev-list', '--objects', '--full-history', ...revisions, '--', file];
   const ids = (await git(cwd, list))
@@ -55,4 +44,57 @@ async function versionsOf(cwd: string, file: string, revisions: string[]) {
     id,
     size: Number(size),
   }));
+}
+
+/** True of most versions. Hashing the start as git would proves it with nothing unpacked. */
+function isStartOf(bytes: Buffer, { id, size }: Version): boolean {
+  if (bytes[size - 1] !== LINE_BREAK) return false;
+  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256').update(`blob ${size}\0`);
+  return hash.update(bytes.subarray(0, size)).digest('hex') === id;
+}
+
+/** One process for all of them: it builds each version from the last, which it still holds. */
+async function* contentsOf(cwd: string, versions: Version[]): AsyncGenerator<Buffer> {
+  if (versions.length === 0) return;
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !GIT_LOCATION_VARIABLE.test(name)),
+  );
+  const { child, stop } = startProcess(['git', 'cat-file', '--batch='], {
+    cwd,
+    env,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  child.stdin?.on('error', () => {}).end(versions.map(({ id }) => `${id}\n`).join(''));
+  // With an empty format, git puts only a line break on each side of a version.
+  const lengths = versions.map(({ size }) => size + 2);
+  let chunks: Buffer[] = [];
+  let held = 0;
+  try {
+    for await (const chunk of child.stdout ?? []) {
+      chunks.push(chunk);
+      held += chunk.length;
+      while (held >= (lengths[0] ?? Infinity)) {
+        const length = lengths.shift() ?? 0;
+        const all = Buffer.concat(chunks);
+        yield all.subarray(1, length - 1);
+        chunks = [all.subarray(length)];
+        held -= length;
+      }
+    }
+  } finally {
+    await stop();
+  }
+  if (lengths.length > 0) {
+    const message = `git could not read ${lengths.length} earlier versions of a ledger in ${cwd}.`;
+    throw cannotMeasure('GIT_FAILED', message, 'Check the repository with "git fsck".');
+  }
+}
+
+/** Where the whole lines that both start with end, to within a block. */
+function sharedStart(a: Buffer, b: Buffer): number {
+  let end = 0;
+  while (end < a.length && a.subarray(end, end + BLOCK).equals(b.subarray(end, end + BLOCK))) {
+    end += BLOCK;
+  }
+  return end === 0 ? 0 : a.lastIndexOf(LINE_BREAK, end - 1) + 1;
 }
