@@ -4,7 +4,7 @@ import type { TestSettings } from './run-settings.ts';
 /** What the visual and accessibility checks stored for one test. */
 export type CheckRecord = object;
 
-export const checkFields = {};
+export { checkFields } from './checks/fields.ts';
 
 export function judgeChecks(
   _test: TestSettings,
