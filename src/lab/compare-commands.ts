@@ -8,6 +8,7 @@ import type { RunContext } from '../system/context.ts';
 import { cannotMeasure, usageError } from '../system/errors.ts';
 import { withMachineToItself } from '../system/locks.ts';
 import { stateDir } from '../system/paths.ts';
+import { maskerFor, secretsInEnv } from '../system/secrets.ts';
 import {
   type CommandComparison,
   type ComparedCommand,
@@ -24,7 +25,7 @@ import {
   MOST_VARIANTS,
   requireWithin,
 } from './limits.ts';
-import { failureOf, maskOfEnv, measurementOf } from './measurement.ts';
+import { type Checks, failureOf, measurementOf } from './measurement.ts';
 import { race } from './race.ts';
 import { type CommandRun, type RunLimits, runCommand } from './run-command.ts';
 
@@ -55,10 +56,11 @@ export async function compareCommands(
   const rules = rulesOf(options);
   const samplesPath = join(stateDir('lab'), 'last-comparison.jsonl');
   const printed = new Set<string>();
+  const checks = checksOf(options);
 
   return withMachineToItself(context, async () => {
     await writeFile(samplesPath, '');
-    const { sampler, shellOverheadMs } = await commandSampler(options, ids, context);
+    const { sampler, shellOverheadMs } = await commandSampler(options, ids, checks, context);
     const standings = await race({
       sides: ids,
       rules,
@@ -72,10 +74,9 @@ export async function compareCommands(
         context.onProgress({ kind: 'status', message: sample.round ? message : 'Warming up' });
       },
     });
-    const mask = maskOfEnv();
     const compared = [...standings].map(([id, standing], index): ComparedCommand => {
       const verdict = index === 0 ? 'baseline' : overallVerdict(Object.values(standing.metrics));
-      const command = mask(commands[index] ?? '');
+      const command = checks.mask(commands[index] ?? '');
       return { id, command, verdict: standing.failure ? 'failed' : verdict, ...standing };
     });
     return {
@@ -129,13 +130,27 @@ function rulesOf({ higher = [], lower = [], thresholdPercent }: CompareCommandsO
   );
 }
 
-async function commandSampler(options: CompareCommandsOptions, ids: string[], context: RunContext) {
-  const { commands, prepare = [], higher = [], lower = [] } = options;
-  const limits = {
-    timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
-    maxOutputBytes: options.maxOutputBytes ?? DEFAULT_MAX_OUTPUT_BYTES,
+function checksOf(options: CompareCommandsOptions): Checks {
+  const { commands, higher = [], lower = [] } = options;
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, maxOutputBytes = DEFAULT_MAX_OUTPUT_BYTES } = options;
+  // `API_KEY=... command` is a secret too.
+  const typed = [...commands.join(' ').matchAll(/\b(\w+)=["']?([^\s"'$]+)/g)].flatMap(
+    ([, name = '', value]) => secretsInEnv({ [name]: value }),
+  );
+  return {
+    required: [...higher, ...lower],
+    limits: { timeoutMs, maxOutputBytes },
+    mask: maskerFor([...secretsInEnv(process.env), ...typed]),
   };
-  const run = (command: string) => runCommand(command, { ...limits, ...context });
+}
+
+async function commandSampler(
+  { commands, prepare = [] }: CompareCommandsOptions,
+  ids: string[],
+  checks: Checks,
+  context: RunContext,
+) {
+  const run = (command: string) => runCommand(command, { ...checks.limits, ...context });
 
   const emptyRuns: number[] = [];
   while (emptyRuns.length < CALIBRATION_RUNS) emptyRuns.push((await run('exit 0')).wallMs);
@@ -146,18 +161,18 @@ async function commandSampler(options: CompareCommandsOptions, ids: string[], co
       for (const id of order) {
         const index = ids.indexOf(id);
         const preparation = prepare[index] ?? prepare[0];
-        if (preparation) requirePrepared(await run(preparation), limits);
+        if (preparation) requirePrepared(await run(preparation), checks);
         const ran = await run(commands[index] ?? '');
         const wallMs = Math.max(0, ran.wallMs - shellOverheadMs);
-        record(id, measurementOf({ ...ran, wallMs }, [...higher, ...lower], limits));
+        record(id, measurementOf({ ...ran, wallMs }, checks));
       }
     },
   };
   return { sampler, shellOverheadMs };
 }
 
-function requirePrepared(run: CommandRun, limits: RunLimits): void {
-  const failure = failureOf(run, limits);
+function requirePrepared(run: CommandRun, checks: Checks): void {
+  const failure = failureOf(run, checks);
   if (!failure) return;
   throw cannotMeasure('PREPARE_FAILED', `--prepare failed. ${failure.message}`, failure.nextStep);
 }

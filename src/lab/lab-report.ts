@@ -2,13 +2,12 @@
 import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { parse as parseEnv } from 'dotenv';
 import { labReportHtml } from '../report/lab/report-html.ts';
 import type { ShownFile, VariantFiles } from '../report/lab/variant-html.ts';
 import { verdictValues } from '../report/lab/verdict-markdown.ts';
 import type { RunContext } from '../system/context.ts';
 import { writeAtomically } from '../system/files.ts';
-import { type Masker, maskerFor, secretsInEnv } from '../system/secrets.ts';
+import type { Masker } from '../system/secrets.ts';
 import type { LabResult, LabVariant } from '../verdict/lab-result.ts';
 import {
   findLab,
@@ -18,6 +17,7 @@ import {
   readIfThere,
   transcriptPath,
 } from './folder.ts';
+import { maskerOfLab } from './masking.ts';
 import { type Lab, openLab, resultOf } from './open-lab.ts';
 import { loadReadings } from './record.ts';
 import { filesOfVariant, SCRIPT } from './variant-files.ts';
@@ -28,7 +28,7 @@ const PRIVATE_FILE = /(^|\/)\.|\.(env|pem|key)$|secret|credential|id_(rsa|ed2551
 
 export async function labStatus(location: LabLocation, context: RunContext): Promise<LabResult> {
   const lab = await openLab(findLab(location, context.cwd));
-  return masked(resultOf(lab, context.cwd), await maskerOf(lab));
+  return masked(resultOf(lab, context.cwd), await maskerOfLab(lab.path));
 }
 
 export async function labReport(location: LabLocation, context: RunContext): Promise<LabResult> {
@@ -37,7 +37,7 @@ export async function labReport(location: LabLocation, context: RunContext): Pro
 
 /** Writes each verdict.md and REPORT.html. */
 export async function fileResults(lab: Lab, context: RunContext): Promise<LabResult> {
-  const mask = await maskerOf(lab);
+  const mask = await maskerOfLab(lab.path);
   const result = masked(resultOf(lab, context.cwd), mask);
   const files = new Map<string, VariantFiles>();
   for (const variant of result.variants) {
@@ -52,21 +52,6 @@ export async function fileResults(lab: Lab, context: RunContext): Promise<LabRes
   };
   await writeAtomically(result.reportPath, labReportHtml(result, documents, files));
   return result;
-}
-
-/** Knows the secrets of our environment, and those that a variant sets in its script or a .env file. */
-async function maskerOf({ path, variants }: Lab): Promise<Masker> {
-  const secrets = secretsInEnv(process.env);
-  const envFiles = variants.flatMap(({ name }) =>
-    filesOfVariant(join(path, name))
-      .filter((file) => !file.isFolder && (file.path === SCRIPT || /\.env\b/.test(file.path)))
-      .map((file) => join(path, name, file.path)),
-  );
-  for (const file of [join(path, '.env'), ...envFiles]) {
-    const values = secretsInEnv(parseEnv(await readIfThere(file)));
-    secrets.push(...values.filter((value) => !value.startsWith('$')));
-  }
-  return maskerFor(secrets);
 }
 
 function masked(result: LabResult, mask: Masker): LabResult {

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import prettyBytes from 'pretty-bytes';
 import type { Measurement } from '../sampling/sample.ts';
-import { maskerFor, secretsInEnv } from '../system/secrets.ts';
+import type { Masker } from '../system/secrets.ts';
 import type { RunFailure } from '../verdict/command-comparison.ts';
 import { WALL_TIME } from '../verdict/lab-metric.ts';
 import type { CommandRun, RunLimits } from './run-command.ts';
@@ -10,18 +10,20 @@ import type { CommandRun, RunLimits } from './run-command.ts';
 const MOST_METRICS = 100;
 const QUOTED_CHARACTERS = 300;
 
-export const maskOfEnv = () => maskerFor(secretsInEnv(process.env));
+export interface Checks {
+  /** The metrics that it has to print. */
+  required: readonly string[];
+  limits: RunLimits;
+  mask: Masker;
+}
 
 /** A run that failed has no metrics, so that it cannot win by failing quickly. */
-export function measurementOf(
-  run: CommandRun,
-  required: readonly string[],
-  limits: RunLimits,
-): Measurement {
+export function measurementOf(run: CommandRun, checks: Checks): Measurement {
+  const { required, mask } = checks;
   const printed = printedMetrics(run.stdout);
   const absent = required.filter((name) => name !== WALL_TIME && !printed.has(name));
   const failure =
-    failureOf(run, limits) ?? (absent.length > 0 ? noMetrics(run, absent, printed) : undefined);
+    failureOf(run, checks) ?? (absent.length > 0 ? noMetrics(absent, mask(run.stdout)) : undefined);
   if (failure) return { metrics: {}, failure };
   const kept = [...printed].filter(
     ([name], index) => index < MOST_METRICS || required.includes(name),
@@ -29,7 +31,7 @@ export function measurementOf(
   return { metrics: { ...Object.fromEntries(kept), [WALL_TIME]: Number(run.wallMs.toFixed(3)) } };
 }
 
-export function failureOf(run: CommandRun, limits: RunLimits): RunFailure | undefined {
+export function failureOf(run: CommandRun, { limits, mask }: Checks): RunFailure | undefined {
   if (run.exceeded === 'time') {
     return {
       code: 'TIMED_OUT',
@@ -47,7 +49,7 @@ export function failureOf(run: CommandRun, limits: RunLimits): RunFailure | unde
   const { code, signal, error } = run.exit;
   if (code === 0) return undefined;
   const ending = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-  const said = quoteEnd(run.stderr.trim() || run.stdout.trim());
+  const said = quoteEnd(mask(run.stderr.trim() || run.stdout.trim()));
   return {
     code: 'COMMAND_FAILED',
     message: error
@@ -57,9 +59,9 @@ export function failureOf(run: CommandRun, limits: RunLimits): RunFailure | unde
   };
 }
 
-function noMetrics(run: CommandRun, absent: string[], printed: Map<string, number>): RunFailure {
-  const line = quoteEnd(lastLine(run.stdout));
-  const seen = printed.size > 0 || line ? `Its last line was: ${line}` : 'It printed nothing.';
+function noMetrics(absent: string[], stdout: string): RunFailure {
+  const line = quoteEnd(lastLine(stdout));
+  const seen = line ? `Its last line was: ${line}` : 'It printed nothing.';
   return {
     code: 'NO_METRICS',
     message: `It gave no number or boolean for ${absent.join(', ')}. ${seen}`,
@@ -67,12 +69,7 @@ function noMetrics(run: CommandRun, absent: string[], printed: Map<string, numbe
   };
 }
 
-function quoteEnd(text: string): string {
-  const lines = maskOfEnv()(text)
-    .slice(-QUOTED_CHARACTERS)
-    .split(/\s*\n\s*/);
-  return lines.join(' | ');
-}
+const quoteEnd = (text: string) => text.slice(-QUOTED_CHARACTERS).replace(/\s*\n\s*/g, ' | ');
 
 function lastLine(text: string): string {
   const trimmed = text.trimEnd();

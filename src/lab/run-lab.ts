@@ -15,6 +15,7 @@ import { findLab, type LabLocation, trace, utcNow } from './folder.ts';
 import { describeTerms } from './hypothesis.ts';
 import { fileResults } from './lab-report.ts';
 import { DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS, MOST_JOBS, requireWithin } from './limits.ts';
+import { maskerOfLab } from './masking.ts';
 import { newTrial, resumableTrial } from './next-trial.ts';
 import { type Lab, openLab } from './open-lab.ts';
 import { requireReady } from './readiness.ts';
@@ -118,8 +119,8 @@ async function conduct(session: Session, plan: TrialRecord, context: RunContext)
   trace(path, message);
   context.onProgress({ kind: 'note', message });
 
-  const required = metricsOf(rules);
-  const workshop = { lab: path, workDir, trial: plan.number, variants, required, limits };
+  const checks = { required: metricsOf(rules), limits, mask: await maskerOfLab(path) };
+  const workshop = { lab: path, workDir, trial: plan.number, variants, ...checks };
   const runVariant = variantRunner({ ...workshop, ...context });
   try {
     plan.results = await runTrial({

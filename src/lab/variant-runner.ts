@@ -5,19 +5,17 @@ import type { Measurement } from '../sampling/sample.ts';
 import type { Case } from './cases.ts';
 import { snakeCase } from './csv-cases.ts';
 import { outputPath, transcriptPath, utcNow } from './folder.ts';
-import { maskOfEnv, measurementOf } from './measurement.ts';
-import { type CommandRun, type RunLimits, runCommand } from './run-command.ts';
+import { type Checks, measurementOf } from './measurement.ts';
+import { type CommandRun, runCommand } from './run-command.ts';
 import type { Run } from './trial.ts';
 import { filesOfVariant, SCRIPT, type VariantFile } from './variant-files.ts';
 
-interface Workshop {
+interface Workshop extends Checks {
   lab: string;
   /** An empty folder of our own. */
   workDir: string;
   trial: number;
   variants: string[];
-  required: string[];
-  limits: RunLimits;
   cwd: string;
   signal: AbortSignal;
 }
@@ -27,8 +25,7 @@ const KEPT_CHARACTERS = 16_000;
 const MOST_ENV_BYTES = 100_000;
 
 export function variantRunner(workshop: Workshop): (run: Run) => Promise<Measurement> {
-  const { lab, workDir, limits, signal } = workshop;
-  const mask = maskOfEnv();
+  const { lab, workDir, limits, mask, signal } = workshop;
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('LAB_CASE_'));
   const snapshots = new Map(workshop.variants.map((name) => [name, snapshot(workshop, name)]));
 
@@ -60,7 +57,7 @@ export function variantRunner(workshop: Workshop): (run: Run) => Promise<Measure
       };
       const cwd = join(runDir, variant, 'artifact');
       const ran = await runCommand('exec ./run.sh', { ...limits, cwd, env, stdin, signal });
-      const measurement = measurementOf(ran, workshop.required, limits);
+      const measurement = measurementOf(ran, workshop);
       const { failure } = measurement;
       const title = mask(
         `${round ? `round ${round}` : 'warm-up'}${labCase ? `, case ${labCase.label}` : ''}`,

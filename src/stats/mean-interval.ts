@@ -1,6 +1,6 @@
 import { betaQuantile } from './distributions.ts';
 import type { Interval } from './hodges-lehmann.ts';
-import { mean, standardDeviation } from './summary.ts';
+import { mean, standardDeviation, sum } from './summary.ts';
 
 /**
  * Student's interval for a mean, stretched towards the long tail by Johnson's correction.
@@ -14,7 +14,9 @@ export function meanInterval(values: readonly number[], alpha: number): Interval
 
   const share = betaQuantile(alpha, (count - 1) / 2, 0.5);
   const t = Math.sqrt(((count - 1) * (1 - share)) / share);
-  const skew = mean(values.map((value) => ((value - centre) / spread) ** 3));
+  const cubes = sum(values.map((value) => ((value - centre) / spread) ** 3));
+  // The adjusted Fisher-Pearson coefficient: a small sample understates its skew.
+  const skew = count > 2 ? (cubes * count) / ((count - 1) * (count - 2)) : 0;
   const stretch = (skew * (2 * t * t + 1)) / (6 * Math.sqrt(count));
   const error = spread / Math.sqrt(count);
   return {
