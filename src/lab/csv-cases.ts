@@ -9,6 +9,8 @@ type IsHeader = TableShape['isHeader'];
 
 const USUAL_COLUMN = /^(id|input|prompt|question|query|text|expected|answer)$/;
 const HEAD_BYTES = 2 ** 16;
+/** Left over when a table is copied from a chat. */
+const MARKDOWN_FENCE = '```';
 
 const hasUsualName: IsHeader = (columns) => columns.some((name) => USUAL_COLUMN.test(name));
 const hasSeveralNames: IsHeader = (columns) => columns.filter(Boolean).length > 1;
@@ -18,12 +20,18 @@ const anyRow: IsHeader = () => true;
 export async function* csvCases(path: string) {
   const isHeader = await headerRule(path);
   const typed = (await text(createReadStream(path, { end: HEAD_BYTES }))).split(/[,;|\t\r\n]/);
-  let names: string[] | undefined;
+  let header: string[] | undefined;
   for await (const { line, cells } of rowsOf(path, isHeader)) {
-    names ??= Object.keys(cells).map((key) =>
-      snakeCase(typed.find((cell) => columnKey(cell) === key) ?? key),
+    const values = Object.values(cells);
+    if (values.join('').trim() === MARKDOWN_FENCE) continue;
+    header ??= Object.keys(cells).map(
+      (key) => typed.find((cell) => columnKey(cell) === key) ?? key,
     );
-    const fields = Object.values(cells).map((cell, index) => [names?.[index], cell]);
+    const fields = header.map((name, index) => {
+      const value = values[index] ?? '';
+      // Cells stay as typed, but a header of `a, b` shows that the spaces are only layout.
+      return [snakeCase(name), name.startsWith(' ') ? value.trimStart() : value];
+    });
     yield { line, fields: Object.fromEntries(fields) as Record<string, unknown> };
   }
 }

@@ -17,6 +17,7 @@ const FIELDS = [
 test.each([
   ['clean', 'question,expected_answer\n"one, two",a\nthree,b\n'],
   ['from Windows', '\ufeffQuestion;Expected Answer\r\none, two;a\r\n\r\nthree;b'],
+  ['from a chat', '```csv\nquestion, expected_answer\n"one, two", a\nthree, b\n```\n'],
   ['with a title', 'My cases\n\nquestion\texpectedAnswer\none, two\ta\nthree\tb\n'],
 ])('a CSV file, %s', async (_, content) => {
   expect((await read(content)).map(({ fields }) => fields)).toEqual(FIELDS);
