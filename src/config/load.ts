@@ -11,6 +11,7 @@ import { messageOf, usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { foldersUpToRepository } from '../system/folders.ts';
 import { packagePath } from '../system/paths.ts';
+import { importUserModule } from '../system/user-modules.ts';
 import { describeMistakes } from './mistakes.ts';
 import { type Config, configSchema, type UserConfig } from './schema.ts';
 
@@ -90,17 +91,8 @@ async function readConfig(file: string): Promise<unknown> {
 }
 
 async function importConfig(file: string): Promise<unknown> {
-  const { createJiti } = await import('jiti');
-  // The alias lets `defineConfig` be imported where we run from npx and are not installed.
-  const alias = { 'cwv-harness': packagePath('dist', 'index.js') };
-  const jiti = createJiti(file, {
-    alias,
-    fsCache: false,
-    moduleCache: false,
-    interopDefault: false,
-  });
-  const module = await jiti.import<{ default?: unknown }>(file);
-  if (module.default === undefined) throw new Error('it has no default export.');
+  const module = await importUserModule(file);
+  if (!Object.hasOwn(module, 'default')) throw new Error('it has no default export.');
   return module.default;
 }
 

@@ -2,7 +2,7 @@
 import type { StdioOptions } from 'node:child_process';
 import { buildSide, workplaceIn } from '../sites/build.ts';
 import { composeCommand } from '../sites/compose.ts';
-import { masked } from '../sites/env-files.ts';
+import { logMasker } from '../sites/env-files.ts';
 import { lastKept, runningKept } from '../sites/kept.ts';
 import { localSettingsOf, type Plan } from '../sites/plan.ts';
 import { reservePorts } from '../sites/ports.ts';
@@ -39,7 +39,7 @@ export async function serverLogs(
       const slot = lastKept(repository, side)?.slot;
       const file = slot ? logFileOf(slot, step) : null;
       const lines = file ? await lastLines(file, count) : [];
-      return { side, file, lines: lines.map((line) => masked(line, secrets)) };
+      return { side, file, lines: lines.map(logMasker(secrets)) };
     }),
   );
 }

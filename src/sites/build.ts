@@ -103,8 +103,9 @@ async function install(
   // In production mode, package managers leave out the tools that the build needs.
   const { NODE_ENV, ...modeless } = place.env;
   const env = NODE_ENV === 'production' ? modeless : place.env;
-  for (const { command, dir } of isCurrent ? wanted.scripts : [wanted]) {
-    await runStep('install', command, { ...place, dir, env: { ...env, PWD: dir } }, context.signal);
+  for (const step of isCurrent ? wanted.scripts : [wanted]) {
+    const where = { ...place, ...step, env: { ...env, PWD: step.dir } };
+    await runStep('install', step.command, where, context.signal);
   }
   return wanted.key;
 }

@@ -7,15 +7,14 @@ import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { isWithin } from '../system/folders.ts';
 import { gitList, type Repository } from '../system/git.ts';
+import { type Masker, maskerFor, secretsInEnv } from '../system/secrets.ts';
 
 export type Variables = Record<string, string>;
 
 const ENV_FILE = /^\.env(\..+)?$|.\.env$|^\.dev\.vars$|^\.npmrc$/;
 const MAX_FILE_BYTES = 16 * 2 ** 20;
-const SECRET_NAME =
-  /secret|token|key|pass|pwd|auth|credential|private|dsn|salt|cookie|session|webhook/i;
-/** Masking anything shorter would also hide ordinary words and numbers. */
-const MIN_SECRET_LENGTH = 6;
+/** A long run of letters and digits is likely a key, whatever it is called. */
+const LOOKS_RANDOM = /^(?=.*\d)\w[\w+/=.-]{23,}$/;
 
 function requireFile(file: string, setting: string): void {
   const stats = statSync(file, { throwIfNoEntry: false });
@@ -56,33 +55,26 @@ export async function readLocalFiles(
   return files;
 }
 
-/** The values that look secret, by their name or their shape. Longest first, the order to mask in. */
+/** The values that look secret, by their name or their shape. */
 export function secretsIn(variables: Variables, localFiles: Record<string, string> = {}): string[] {
   const fromFiles = Object.entries(localFiles)
     .filter(([path]) => ENV_FILE.test(basename(path)))
     // The keys of an .npmrc start with a registry's address, which no env file's do.
     .map(([, content]) =>
-      Buffer.from(content, 'base64')
-        .toString()
-        .replace(/^\/\/.*:_/gm, ''),
-    )
-    .flatMap((text) => Object.entries(parse(text)));
-  const values = [...Object.entries(variables), ...fromFiles].flatMap(([name, value]) => {
-    const password = /:\/\/[^/:@]*:([^/]+)@/.exec(value)?.[1];
-    if (password) return [value, password];
-    const looksRandom = /^[\w+/=.-]{24,}$/.test(value) && /\d/.test(value) && !/^[./]/.test(value);
-    const isOrigin = /^https?:\/\/[^/?]+\/?$/.test(value);
-    return (SECRET_NAME.test(name) && !isOrigin) || looksRandom ? [value] : [];
-  });
-  return [...new Set(values)]
-    .filter((value) => value.length >= MIN_SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length);
+      parse(
+        Buffer.from(content, 'base64')
+          .toString()
+          .replace(/^\/\/.*:_/gm, ''),
+      ),
+    );
+  const secrets = [variables, ...fromFiles].flatMap((set) => [
+    ...secretsInEnv(set),
+    ...Object.values(set).filter((value) => LOOKS_RANDOM.test(value)),
+  ]);
+  return [...new Set(secrets)];
 }
 
-export function masked(text: string, secrets: string[]): string {
-  // Logs are read by the line, so a key of many lines is never met whole.
-  const lines = secrets.flatMap((secret) => secret.split(/\r?\n/));
-  return lines
-    .filter((line) => line.length >= MIN_SECRET_LENGTH)
-    .reduce((rest, line) => rest.replaceAll(line, '***'), text);
+/** Masks what a side's commands may print: these secrets, and those that they inherit from us. */
+export function logMasker(secrets: string[]): Masker {
+  return maskerFor([...secrets, ...secretsInEnv(process.env)]);
 }

@@ -20,7 +20,7 @@ export interface Framework {
 const VITE_PREVIEW = { command: 'vite preview --port {port} --strictPort' };
 const ON_LOOPBACK = { HOST: '127.0.0.1' };
 
-function stringSetting(source: string, name: string): string | undefined {
+export function stringSetting(source: string, name: string): string | undefined {
   return new RegExp(`\\b${name}["']?\\s*:\\s*["'\`]([^"'\`]+)`).exec(source)?.[1];
 }
 

@@ -7,9 +7,8 @@ import { fingerprint } from './site.ts';
 import { contentsOf } from './snapshot.ts';
 import type { Workplace } from './steps.ts';
 
-export interface Install {
+export interface Install extends Pick<Workplace, 'dir' | 'advice'> {
   command: string;
-  dir: string;
   /** Changes when the install must run again. */
   key: string;
   /** The project's own install scripts. They may read any source, so they run when it is skipped. */
@@ -55,5 +54,11 @@ export async function installFor({ plan, dir }: Workplace): Promise<Install | nu
     dir: configured ? dir : (manager.lockDir ?? dir),
     key: fingerprint(command, plan.toolsKey, inputs, sources, npmrcs),
     scripts,
+    advice: configured
+      ? undefined
+      : {
+          ifMissing: `Install ${manager.name}; \`corepack enable\` provides pnpm and yarn. If it is there, see the log for the program that is not.`,
+          ifFailed: `Check that \`${commandIn(manager, 'install')}\` works on that side's files, and commit the lockfile if it changes.`,
+        },
   };
 }

@@ -79,7 +79,10 @@ export function projectId({ root, prefix }: Repository): string {
 }
 
 /** Where the config does not say how to serve, what `init` would have written fills in. */
-async function settingsOf({ root, config }: Project): Promise<Pick<Plan, 'build' | 'serve'>> {
+export async function settingsOf({
+  root,
+  config,
+}: Project): Promise<Pick<Plan, 'build' | 'serve'>> {
   if (saysHowToServe(config.serve)) return config;
   const { build, serve } = await detectApp(root);
   if (!saysHowToServe(serve)) {

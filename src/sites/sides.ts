@@ -14,7 +14,7 @@ import { type SideNames, type Target, targetOf, targetsOf } from './targets.ts';
 export type { Site };
 
 interface Opened {
-  /** Values from env files that look secret, longest first, for reports to mask. */
+  /** Values from env files that look secret, for reports to mask. */
   secrets: string[];
   /** Stops every server that was started for this. */
   close(): Promise<void>;

@@ -6,7 +6,7 @@ import { cannotMeasure, type HarnessError } from '../system/errors.ts';
 import type { Defer } from '../system/holding.ts';
 import { lastLines } from '../system/logs.ts';
 import { type Exit, type RunningProcess, startProcess } from '../system/processes.ts';
-import { masked, type Variables } from './env-files.ts';
+import { logMasker, type Variables } from './env-files.ts';
 import type { Plan } from './plan.ts';
 
 export type Command = Parameters<typeof startProcess>[0];
@@ -18,6 +18,8 @@ export interface Workplace {
   /** The app's folder in the side's copy of the repository. */
   dir: string;
   env: Variables;
+  /** What to do when a command fails, where we know better than to say "read the log". */
+  advice?: { ifMissing: string; ifFailed: string };
 }
 
 export const STEPS = ['install', 'build', 'prepare', 'server', 'smoke'] as const;
@@ -103,10 +105,17 @@ export function describeExit({ code, signal, error }: Exit): string {
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
-export function adviceOn({ code, error }: Exit, { dir }: Workplace): string {
-  return error || code === 127
-    ? 'A program was not found: install it, or correct the command in the config.'
-    : `Fix what the log shows, or correct the command in the config. It ran in ${dir}.`;
+export function adviceOn({ code, error }: Exit, { dir, advice }: Workplace): string {
+  if (error || code === 127) {
+    return (
+      advice?.ifMissing ??
+      'A program was not found: install it, or correct the command in the config.'
+    );
+  }
+  return (
+    advice?.ifFailed ??
+    `Fix what the log shows, or correct the command in the config. It ran in ${dir}.`
+  );
 }
 
 /** An error with the side, the command, the cause and the end of the log, less any secrets. */
@@ -126,5 +135,5 @@ export async function failureOf(
     ...(lines.length > 0 ? [`The end of ${log}:`] : ['It printed nothing.']),
     ...lines.map((line) => `  ${line.trimEnd()}`),
   ].join('\n');
-  return cannotMeasure(code, masked(message, plan.secrets), nextStep);
+  return cannotMeasure(code, logMasker(plan.secrets)(message), nextStep);
 }

@@ -39,7 +39,12 @@ export interface InitResult {
   frameworkTitle: string;
   packageManager: string;
   /** What was written, or would have been where a config was kept. */
-  config: { baseline?: string; pages?: string[]; build?: object; serve?: object };
+  config: {
+    baseline?: string;
+    pages: string[];
+    build: { command?: string };
+    serve: { command?: string; static?: string };
+  };
   files: FileChange[];
   /** What only the user can fill in. */
   todo: string[];

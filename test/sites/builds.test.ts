@@ -91,7 +91,9 @@ test('a failed build gives the side and the end of its log, without secrets, and
   for (const _ of [1, 2]) {
     const error = await sidesIn(dir).catch((thrown) => thrown);
     expect(error).toMatchObject({ code: 'BUILD_FAILED', kind: 'cannot-measure' });
-    expect(error.message).toMatch(/candidate.*exited with code 1.*API_TOKEN=\*\*\*.*MODE=staging/s);
+    expect(error.message).toMatch(
+      /candidate.*exited with code 1.*API_TOKEN=\[masked].*MODE=staging/s,
+    );
   }
 });
 

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { EXIT } from '../../verdict/exit-codes.ts';
+import { answerWith } from '../command.ts';
+
+export function register(program: Command): void {
+  const command = program
+    .command('doctor')
+    .description('check the browser, config, git, build, servers, pages and this machine')
+    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)');
+  answerWith<{ config?: string }>(command, ['doctor', 'doctor --json'], async (flags, context) => {
+    const { doctor } = await import('../../setup/doctor/doctor.ts');
+    const { doctorClosingLine, doctorText } = await import('../../report/setup-text.ts');
+    const result = await doctor(flags, context);
+    return {
+      json: result,
+      text: (colors) => doctorText(result, colors),
+      exitCode: result.ok ? EXIT.ok : EXIT.failed,
+      closingLine: doctorClosingLine(result),
+    };
+  });
+}

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import type { InitOptions } from '../../setup/init/init.ts';
+import { answerWith } from '../command.ts';
+
+export function register(program: Command): void {
+  const command = program
+    .command('init')
+    .description('detect how this app is built and served, and write a config')
+    .option(
+      '--framework <name>',
+      'next, remix, react-router, vite, cra, nuxt, sveltekit, astro, angular, gatsby or static',
+    )
+    .option('--force', 'replace files that exist');
+  answerWith<InitOptions>(
+    command,
+    ['init', 'init --framework astro --force'],
+    async (flags, context) => {
+      const { init } = await import('../../setup/init/init.ts');
+      const { initText } = await import('../../report/setup-text.ts');
+      const result = await init(flags, context);
+      return { json: result, text: (colors) => initText(result, colors) };
+    },
+  );
+}
