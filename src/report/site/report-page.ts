@@ -1,0 +1,58 @@
+// The page around the tests: the answer, the filters, and how to read it all.
+import { CHIP_ORDER, hasChip } from '../../verdict/chips.ts';
+import type { Report } from '../../verdict/report-schema.ts';
+import { headline } from '../findings.ts';
+import { html, type Markup } from '../html/markup.ts';
+import { renderPage } from '../html/page.ts';
+import { LOAD_STYLES } from './load-styles.ts';
+import { overview } from './overview.ts';
+import { REPORT_STYLES } from './report-styles.ts';
+import { toneOf } from './wording.ts';
+
+/** `tests` are those of `testSection`, in the order to show them. */
+export function renderReportPage(
+  report: Report,
+  tests: Markup[],
+  { hasImageFiles = false } = {},
+): string {
+  return renderPage({
+    title: `${headline(report)} · cwv-harness`,
+    sections: [
+      { id: 'summary', label: 'Summary' },
+      { id: 'tests', label: 'Tests' },
+      { id: 'about', label: 'About' },
+    ],
+    body: html`${overview(report)}
+<h2 id="tests">Tests <span class="muted">worst first</span></h2>
+${report.tests.length > 1 && filters(report)}<div class="tests">${tests}</div>${about(report)}`,
+    styles: LOAD_STYLES + REPORT_STYLES,
+    bundles: ['report', 'filmstrip'],
+    hasImageFiles,
+  });
+}
+
+function filters({ tests }: Report): Markup {
+  const button = (kind: string, value: string, count: number, tone = '') =>
+    count > 0 &&
+    html`<button type="button" class="${tone}" name="${kind}" value="${value}" aria-pressed="false">${value} <b>${count}</b></button>`;
+  const chips = CHIP_ORDER.map((tag) =>
+    button('chips', tag, tests.filter((test) => hasChip(test, tag)).length, toneOf(tag)),
+  );
+  const labels = tests.map(({ viewport }) => viewport.label);
+  const viewports = [...new Set(labels)].map((label) =>
+    button('viewport', label, labels.filter((each) => each === label).length),
+  );
+  return html`<div class="filters">
+<div role="group" aria-label="Filter by chip">${chips}</div>
+${viewports.length > 1 && html`<div role="group" aria-label="Filter by viewport">${viewports}</div>`}
+<input type="search" aria-label="Filter by name" placeholder="Filter by name">
+<span class="muted small" role="status"></span></div>`;
+}
+
+function about({ meta }: Report): Markup {
+  const started = `${meta.startedAt.slice(0, 16).replace('T', ' ')} UTC`;
+  return html`<h2 id="about">About this report</h2><dl class="about">
+<div><dt>The run</dt><dd>Begun ${started}, in Chromium ${meta.browserVersion}. A round loads both sides with an empty cache, and only differences within a round count.</dd></div>
+<div><dt>Worse, better, same</dt><dd>Worse and better need an interval that excludes zero, and a change beyond the threshold, which is shaded. Same means the change lies within it. Anything else is undecided.</dd></div>
+<div><dt>Good and poor</dt><dd>The bands are those by which real visits are rated. These are medians on a throttled link, so your users' values will differ.</dd></div></dl>`;
+}
