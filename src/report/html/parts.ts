@@ -47,32 +47,46 @@ export function dataTable(label: string, columns: Column[], rows: Content[][]): 
 <thead><tr>${headings}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
-/** A row for each labelled metric: verdict, change, both values, and the interval drawn. */
+/** Only a metric that can fail a run is coloured. */
+export function toneOfMetric({ decides, verdict }: MetricResult): Tone {
+  return decides ? VERDICT_TONES[verdict] : 'neutral';
+}
+
+/** Nothing for a metric that has no interval. */
+export function metricPlot(metric: MetricResult): Content {
+  const { delta, interval, threshold, unit } = metric;
+  if (delta === null || !interval) return undefined;
+  const tone = toneOfMetric(metric);
+  return intervalPlot({ estimate: delta, interval, threshold: threshold ?? 0, unit, tone });
+}
+
+/** A row for each labelled metric: verdict, change, both values, the interval drawn, and its gauge. */
 export function metricTableHtml(
   metrics: [label: string, MetricResult][],
   [baselineName, candidateName] = ['Baseline', 'Candidate'],
+  gauges: Content[] = [],
 ): Markup {
+  const hasGauges = gauges.some(Boolean);
   const columns = [
     { heading: 'Metric' },
     { heading: 'Verdict' },
     ...['Change', baselineName, candidateName].map((heading) => ({ heading, isNumber: true })),
     { heading: 'Interval, against zero and the threshold' },
+    ...(hasGauges ? [{ heading: 'Good to poor' }] : []),
   ];
-  const rows = metrics.map(([label, metric]) => {
-    const { verdict, delta, interval, threshold, unit } = metric;
-    const tone = metric.decides ? VERDICT_TONES[verdict] : 'neutral';
+  const rows = metrics.map(([label, metric], index) => {
+    const { verdict, delta, interval, unit } = metric;
     const detail = verdictPhrase(metric).slice(`${verdict}: `.length);
     const notes = [detail, !metric.decides && 'does not decide'].filter(Boolean).join('; ');
     return [
       label,
-      html`${chip(verdict, tone)}<small>${notes}</small>`,
-      html`${formatChange(delta, unit)}<small>${interval && formatInterval(interval, unit)}</small>`,
+      html`${chip(verdict, toneOfMetric(metric))}<small>${notes}</small>`,
+      html`<b>${formatChange(delta, unit)}</b><small>${interval && formatInterval(interval, unit)}</small>`,
       formatValue(metric.baseline, unit),
       formatValue(metric.candidate, unit),
-      delta !== null &&
-        interval &&
-        intervalPlot({ estimate: delta, interval, threshold: threshold ?? 0, unit, tone }),
+      metricPlot(metric),
+      ...(hasGauges ? [gauges[index]] : []),
     ];
   });
-  return dataTable(`${candidateName} against ${baselineName}`, columns, rows);
+  return html`<div class="metrics">${dataTable(`${candidateName} against ${baselineName}`, columns, rows)}</div>`;
 }

@@ -21,7 +21,24 @@ export interface SamplesPlot {
   pairs: [step: number, baseline: number | null, candidate: number | null][];
 }
 
-export type PlotData = ({ kind: 'interval' } & IntervalPlot) | ({ kind: 'samples' } & SamplesPlot);
+export interface TrialsPlot {
+  /** A trial with no p-value still raises the bar. */
+  trials: { number: number; bar: number; pValue: number | null; tone: string; title: string }[];
+}
+
+export interface FieldPlot {
+  unit: string;
+  /** Days are `YYYY-MM-DD`. */
+  points: [lastDay: string, p75: number][];
+  bands: readonly [good: number, poor: number] | undefined;
+  ships: { date: string; label: string }[];
+}
+
+export type PlotData =
+  | ({ kind: 'interval' } & IntervalPlot)
+  | ({ kind: 'samples' } & SamplesPlot)
+  | ({ kind: 'trials' } & TrialsPlot)
+  | ({ kind: 'field' } & FieldPlot);
 
 /** More would be a smear. A longer series is thinned evenly. */
 const MOST_PAIRS = 200;
@@ -50,6 +67,6 @@ export function samplesPlot(
 ${placeholder({ kind: 'samples', unit, step, pairs }, `${label} of ${sides.join(' and ')}, by ${step}`)}</figure>`;
 }
 
-function placeholder(data: PlotData, description: string): Markup {
+export function placeholder(data: PlotData, description: string): Markup {
   return html`<div class="plot ${data.kind}" role="img" aria-label="${description}" data-plot="${JSON.stringify(data)}"></div>`;
 }

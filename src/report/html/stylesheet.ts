@@ -103,12 +103,38 @@ figure { margin: 0; min-width: 0; }
 figcaption { color: var(--muted); font-size: 0.8125rem; }
 .plot { color: var(--muted); }
 .plot svg { display: block; overflow: visible; }
-.plot.interval { width: 15rem; height: 44px; }
-.plot.samples { height: 190px; }
+.plot.interval { width: 15rem; height: 38px; }
+.plot.samples, .plot.field { height: 190px; }
+.plot.trials { height: 300px; }
 .key { margin-left: 0.6rem; white-space: nowrap; }
 .key::before { content: "○ "; color: var(--muted); }
 .key.candidate::before { content: "● "; color: var(--info); }
 
+.metrics b { font-weight: 600; }
+.metrics tr > :last-child { padding-right: 0; }
+.metrics td:nth-child(2) { max-width: 13rem; }
+.metrics :is(th, td):nth-child(6) { padding-inline: 1.5rem; }
+
+/* Each metric becomes a small block, so that nothing has to be scrolled sideways. */
+@media (max-width: 56rem) {
+  .metrics thead { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+  .metrics tbody tr {
+    display: grid; grid-template-columns: auto auto minmax(0, 1fr) auto; gap: 0 0.4rem;
+    padding: 0.6rem 0; border-top: 1px solid var(--line);
+  }
+  .metrics tbody tr:first-child { border: 0; }
+  .metrics tbody tr > :nth-child(n) { max-width: none; padding: 0; border: 0; }
+  .metrics tbody th { grid-area: 1 / 1 / 2 / 3; }
+  .metrics td:nth-child(2) { grid-area: 1 / 3 / 3 / 4; }
+  .metrics td:nth-child(3) { grid-area: 1 / 4 / 3 / 5; }
+  .metrics td:nth-child(4) { grid-area: 2 / 1; }
+  .metrics td:nth-child(5) { grid-area: 2 / 2; }
+  .metrics td:is(:nth-child(4), :nth-child(5)) { color: var(--muted); font-size: 0.75rem; text-align: left; }
+  .metrics td:nth-child(5)::before { content: "→ "; }
+  .metrics td:nth-child(6) { grid-area: 3 / 1 / 4 / 5; width: 54%; margin-top: 0.3rem; }
+  .metrics td:nth-child(7) { grid-area: 3 / 1 / 4 / 5; width: 40%; margin: 0.4rem 0 0 auto; }
+  .metrics .plot.interval { width: auto; }
+}
 @media (max-width: 40rem) {
   main { padding-top: 1.25rem; }
   .card, .banner { padding: 0.9rem; }

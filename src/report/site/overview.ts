@@ -81,7 +81,9 @@ function changesToShow(tests: readonly TestResult[]): [Change, ...Change[]][] {
 function largestDoubts(tests: readonly TestResult[]): Change[] {
   const size = ({ metric }: Change) => (metric.ruledOut ?? 0) / (metric.threshold || 1);
   return tests
-    .flatMap((test) => Object.entries(test.metrics).map(([name, metric]) => ({ test, name, metric })))
+    .flatMap((test) =>
+      Object.entries(test.metrics).map(([name, metric]) => ({ test, name, metric })),
+    )
     .filter(({ metric }) => metric.decides && metric.verdict === 'undecided' && metric.interval)
     .sort((a, b) => size(b) - size(a));
 }
