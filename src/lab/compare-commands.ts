@@ -3,12 +3,10 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Sampler } from '../sampling/rounds.ts';
 import { appendSample } from '../sampling/sample-file.ts';
-import { median } from '../stats/summary.ts';
 import type { RunContext } from '../system/context.ts';
 import { cannotMeasure, usageError } from '../system/errors.ts';
 import { withMachineToItself } from '../system/locks.ts';
 import { stateDir } from '../system/paths.ts';
-import { maskerFor, secretsInEnv } from '../system/secrets.ts';
 import {
   type CommandComparison,
   type ComparedCommand,
@@ -25,9 +23,10 @@ import {
   MOST_VARIANTS,
   requireWithin,
 } from './limits.ts';
+import { maskerOfScripts } from './masking.ts';
 import { type Checks, failureOf, measurementOf } from './measurement.ts';
 import { race } from './race.ts';
-import { type CommandRun, type RunLimits, runCommand } from './run-command.ts';
+import { type CommandRun, type RunLimits, runCommand, timeEmptyShell } from './run-command.ts';
 
 export interface CompareCommandsOptions extends Partial<RunLimits> {
   /** Lines for the shell. The first is the baseline. */
@@ -44,7 +43,6 @@ export interface CompareCommandsOptions extends Partial<RunLimits> {
 
 /** Generous, since commands such as `gzip -c` print their result. Only the end is kept. */
 const DEFAULT_MAX_OUTPUT_BYTES = 500e6;
-const CALIBRATION_RUNS = 5;
 
 export async function compareCommands(
   options: CompareCommandsOptions,
@@ -133,14 +131,10 @@ function rulesOf({ higher = [], lower = [], thresholdPercent }: CompareCommandsO
 function checksOf(options: CompareCommandsOptions): Checks {
   const { commands, higher = [], lower = [] } = options;
   const { timeoutMs = DEFAULT_TIMEOUT_MS, maxOutputBytes = DEFAULT_MAX_OUTPUT_BYTES } = options;
-  // `API_KEY=... command` is a secret too.
-  const typed = [...commands.join(' ').matchAll(/\b(\w+)=["']?([^\s"'$]+)/g)].flatMap(
-    ([, name = '', value]) => secretsInEnv({ [name]: value }),
-  );
   return {
     required: [...higher, ...lower],
     limits: { timeoutMs, maxOutputBytes },
-    mask: maskerFor([...secretsInEnv(process.env), ...typed]),
+    mask: maskerOfScripts(commands),
   };
 }
 
@@ -150,11 +144,9 @@ async function commandSampler(
   checks: Checks,
   context: RunContext,
 ) {
-  const run = (command: string) => runCommand(command, { ...checks.limits, ...context });
-
-  const emptyRuns: number[] = [];
-  while (emptyRuns.length < CALIBRATION_RUNS) emptyRuns.push((await run('exit 0')).wallMs);
-  const shellOverheadMs = Number(median(emptyRuns).toFixed(3));
+  const shellOverheadMs = await timeEmptyShell(context);
+  const run = (command: string) =>
+    runCommand(command, { ...checks.limits, ...context, shellOverheadMs });
 
   const sampler: Sampler = {
     async measure({ order }, record) {
@@ -162,9 +154,7 @@ async function commandSampler(
         const index = ids.indexOf(id);
         const preparation = prepare[index] ?? prepare[0];
         if (preparation) requirePrepared(await run(preparation), checks);
-        const ran = await run(commands[index] ?? '');
-        const wallMs = Math.max(0, ran.wallMs - shellOverheadMs);
-        record(id, measurementOf({ ...ran, wallMs }, checks));
+        record(id, measurementOf(await run(commands[index] ?? ''), checks));
       }
     },
   };

@@ -1,20 +1,25 @@
 import { join } from 'node:path';
-import { parse as parseEnv } from 'dotenv';
 import { type Masker, maskerFor, secretsInEnv } from '../system/secrets.ts';
 import { readIfThere, variantNames } from './folder.ts';
 import { filesOfVariant, SCRIPT } from './variant-files.ts';
 
-/** Knows the secrets of our environment, and those that a lab sets in a script or a .env file. */
+const ASSIGNMENT = /\b(\w+) ?= ?(?:"([^"]*)"|'([^']*)'|([^\s;"']+))/g;
+
+/** Knows the secrets of our environment, and those that these scripts set: `API_KEY=... command`. */
+export function maskerOfScripts(scripts: string[]): Masker {
+  const assigned = scripts
+    .flatMap((script) => [...script.matchAll(ASSIGNMENT)])
+    .flatMap(([, name = '', ...value]) => secretsInEnv({ [name]: value.join('') }))
+    .filter((value) => !value.startsWith('$'));
+  return maskerFor([...secretsInEnv(process.env), ...assigned]);
+}
+
+/** As above, for each variant's script and the lab's .env files. */
 export async function maskerOfLab(lab: string): Promise<Masker> {
-  const secrets = secretsInEnv(process.env);
-  const envFiles = variantNames(lab).flatMap((name) =>
+  const files = variantNames(lab).flatMap((name) =>
     filesOfVariant(join(lab, name))
       .filter(({ path, isFolder }) => !isFolder && (path === SCRIPT || /\.env(\.\w+)?$/.test(path)))
       .map(({ path }) => join(lab, name, path)),
   );
-  for (const file of [join(lab, '.env'), ...envFiles]) {
-    const values = secretsInEnv(parseEnv(await readIfThere(file)));
-    secrets.push(...values.filter((value) => !value.startsWith('$')));
-  }
-  return maskerFor(secrets);
+  return maskerOfScripts(await Promise.all([join(lab, '.env'), ...files].map(readIfThere)));
 }

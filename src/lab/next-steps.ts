@@ -17,15 +17,13 @@ export function nextSteps(lab: Omit<LabResult, 'nextSteps'>, cwd: string): strin
   const steps = lab.winner ? [`Adopt ${[lab.winner, ...lab.tiedWith].join(' or ')}.`] : [];
   for (const { name, result } of lab.variants) {
     if (result?.failure) {
-      steps.push(`Fix ${name} (see ${name}/runs/transcript.log). ${result.failure.nextStep}`);
+      steps.push(`${name}: ${result.failure.nextStep} Then: ${command('run')} --again ${name}`);
     }
   }
   for (const { name, result } of lab.variants) {
     if (result?.verdict !== 'CONCERNS' || result.isReference) continue;
-    const { blockedBy, criteria } = result;
-    const open = criteria.find(({ status }) => status === 'undecided');
-    if (blockedBy) steps.push(`Once ${blockedBy} works: ${command('run')} --again ${name}`);
-    else if (open) steps.push(`${name}: ${howToSettle(open, lab.evidence)}`);
+    const open = result.criteria.find(({ status }) => status === 'undecided');
+    if (open && !result.blockedBy) steps.push(`${name}: ${howToSettle(open, lab.evidence)}`);
   }
   if (steps.length === 0 || lab.mode === 'iterate') {
     steps.push(`Try another variant: ${command('add')}`);

@@ -1,5 +1,5 @@
 // What `lab run` should measure next.
-import { budgetOf } from '../verdict/lab-result.ts';
+import { budgetOfTry, evenBudget } from '../verdict/lab-result.ts';
 import { isLadder, isUnchanged, type Lab, standings, triedSoFar } from './open-lab.ts';
 import type { TrialRecord } from './record.ts';
 import { criteriaFor, sidesFor } from './trial-plan.ts';
@@ -9,6 +9,12 @@ export function resumableTrial(lab: Lab): TrialRecord | undefined {
   const trial = lab.record.trials.at(-1);
   if (!trial || trial.results || trial.rounds !== lab.size.rounds) return undefined;
   return isUnchanged(lab, trial, Object.keys(trial.fingerprints)) ? trial : undefined;
+}
+
+/** The named variants, and those that their failure left unjudged. */
+export function withBlocked(lab: Lab, names: string[] = []): Set<string> {
+  const blocked = standings(lab).filter(({ result }) => names.includes(result?.blockedBy ?? ''));
+  return new Set([...names, ...blocked.map(({ name }) => name)]);
 }
 
 /** A trial of the variants that have no verdict or are named in `again`; when iterating, of one. */
@@ -30,12 +36,11 @@ export function newTrial(lab: Lab, again: ReadonlySet<string>): TrialRecord | un
   // A reference that no criterion judges is no try.
   const tries = names.filter((name) => criteriaFor(name, baseline, lab.rules).length > 0);
   const before = triedSoFar(lab);
+  const isOpening = lab.terms.mode === 'parallel' && before === 0;
   const budget = (name: string) =>
-    budgetOf(
-      lab.terms.mode,
-      before + Math.max(0, tries.indexOf(name)) + 1,
-      before + tries.length || 1,
-    );
+    isOpening
+      ? evenBudget(tries.length)
+      : budgetOfTry(before + Math.max(0, tries.indexOf(name)) + 1);
   const sides = sidesFor(names, baseline, lab.rules);
   return {
     number: lab.record.trials.length + 1,

@@ -1,6 +1,8 @@
 // One run of a user's command, within its limits, leaving no process behind.
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import { median } from '../stats/summary.ts';
+import type { RunContext } from '../system/context.ts';
 import { type Exit, startProcess } from '../system/processes.ts';
 
 export interface RunLimits {
@@ -23,6 +25,8 @@ interface RunOptions extends RunLimits {
   env?: NodeJS.ProcessEnv;
   /** An open file to read from. Without one, the command finds its input empty. */
   stdin?: number;
+  /** Taken off the wall time. */
+  shellOverheadMs?: number;
   signal: AbortSignal;
 }
 
@@ -30,6 +34,7 @@ const KEPT_BYTES = 2 ** 20;
 const STOP_GRACE_MS = 500;
 /** A child that hid from us may hold the pipes open for ever. */
 const DRAIN_MS = 1000;
+const EMPTY_RUNS = 5;
 
 export async function runCommand(command: string, options: RunOptions): Promise<CommandRun> {
   const { cwd, env, stdin = 'ignore', signal } = options;
@@ -62,13 +67,21 @@ export async function runCommand(command: string, options: RunOptions): Promise<
   signal.addEventListener('abort', giveUp);
 
   await ended;
-  const wallMs = performance.now() - startedAt;
+  const wallMs = Math.max(0, performance.now() - startedAt - (options.shellOverheadMs ?? 0));
   clearTimeout(timer);
   signal.removeEventListener('abort', giveUp);
   await stop(STOP_GRACE_MS);
   const output = { stdout: await stdout(), stderr: await stderr() };
   signal.throwIfAborted();
   return { wallMs, exit: await exited, exceeded, ...output };
+}
+
+/** What it costs to start any command. Left in, it would shrink every ratio of two times. */
+export async function timeEmptyShell({ cwd, signal }: RunContext): Promise<number> {
+  const options = { cwd, signal, timeoutMs: 10_000, maxOutputBytes: KEPT_BYTES };
+  const times: number[] = [];
+  while (times.length < EMPTY_RUNS) times.push((await runCommand('exit 0', options)).wallMs);
+  return Number(median(times).toFixed(3));
 }
 
 type Tail = () => Promise<string>;

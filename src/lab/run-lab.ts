@@ -16,7 +16,7 @@ import { describeTerms } from './hypothesis.ts';
 import { fileResults } from './lab-report.ts';
 import { DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS, MOST_JOBS, requireWithin } from './limits.ts';
 import { maskerOfLab } from './masking.ts';
-import { newTrial, resumableTrial } from './next-trial.ts';
+import { newTrial, resumableTrial, withBlocked } from './next-trial.ts';
 import { type Lab, openLab } from './open-lab.ts';
 import { requireReady } from './readiness.ts';
 import {
@@ -26,7 +26,7 @@ import {
   type TrialRecord,
   writeRecord,
 } from './record.ts';
-import type { RunLimits } from './run-command.ts';
+import { type RunLimits, timeEmptyShell } from './run-command.ts';
 import { runTrial } from './trial.ts';
 import { metricsOf, timedMetric } from './trial-plan.ts';
 import { variantRunner } from './variant-runner.ts';
@@ -66,7 +66,8 @@ export async function runLab(options: RunLabOptions, context: RunContext): Promi
       clear();
       defer(clear);
       const session = await startSession(path, stateDir('lab', key), options);
-      const measure = () => measurePending(session, new Set(options.again), context);
+      const measure = () =>
+        measurePending(session, withBlocked(session.lab, options.again), context);
       await (timedMetric(session.lab.rules) ? withMachineToItself(context, measure) : measure());
       return fileResults(session.lab, context);
     });
@@ -121,7 +122,8 @@ async function conduct(session: Session, plan: TrialRecord, context: RunContext)
 
   const checks = { required: metricsOf(rules), limits, mask: await maskerOfLab(path) };
   const workshop = { lab: path, workDir, trial: plan.number, variants, ...checks };
-  const runVariant = variantRunner({ ...workshop, ...context });
+  const shellOverheadMs = timedMetric(rules) ? await timeEmptyShell(context) : 0;
+  const runVariant = variantRunner({ ...workshop, ...context, shellOverheadMs });
   try {
     plan.results = await runTrial({
       plan,

@@ -111,7 +111,7 @@ export async function addVariant(
 
 async function writeVariant(lab: string, name: string, options: AddVariantOptions) {
   const { from, command = '' } = options;
-  const title = inertLine(options.title ?? command).slice(0, 80);
+  const title = inertLine(options.title ?? (/^.{1,80}$/.test(command) ? command : ''));
   const values = { variant: name, title, command, date: utcNow() };
   const script = join(lab, name, SCRIPT);
   await mkdir(join(lab, name, 'artifact'), { recursive: true });

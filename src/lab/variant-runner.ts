@@ -17,6 +17,7 @@ interface Workshop extends Checks {
   trial: number;
   variants: string[];
   cwd: string;
+  shellOverheadMs: number;
   signal: AbortSignal;
 }
 
@@ -25,7 +26,7 @@ const KEPT_CHARACTERS = 16_000;
 const MOST_ENV_BYTES = 100_000;
 
 export function variantRunner(workshop: Workshop): (run: Run) => Promise<Measurement> {
-  const { lab, workDir, limits, mask, signal } = workshop;
+  const { lab, workDir, limits, mask, shellOverheadMs, signal } = workshop;
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('LAB_CASE_'));
   const snapshots = new Map(workshop.variants.map((name) => [name, snapshot(workshop, name)]));
 
@@ -56,7 +57,8 @@ export function variantRunner(workshop: Workshop): (run: Run) => Promise<Measure
         LAB_OUTPUT: outputPath(lab, variant),
       };
       const cwd = join(runDir, variant, 'artifact');
-      const ran = await runCommand('exec ./run.sh', { ...limits, cwd, env, stdin, signal });
+      const options = { ...limits, cwd, env, stdin, shellOverheadMs, signal };
+      const ran = await runCommand('exec ./run.sh', options);
       const measurement = measurementOf(ran, workshop);
       const { failure } = measurement;
       const title = mask(

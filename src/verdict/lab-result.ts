@@ -60,12 +60,14 @@ export interface LabResult extends LabOutcome {
   reportPath: string;
 }
 
-/**
- * The error budget of the `nth` variant tried, of `tried` so far. A parallel lab splits it evenly.
- * An iterating one cannot know how many will come, so it spends 1/2, 1/6, 1/12..., which sum to 1.
- */
-export function budgetOf(mode: LabMode, nth: number, tried: number): number {
-  return LAB_ALPHA / (mode === 'parallel' ? tried : nth * (nth + 1));
+/** The error budget of each of the variants that a parallel lab opens with. */
+export function evenBudget(variants: number): number {
+  return LAB_ALPHA / Math.max(1, variants);
+}
+
+/** For any other try. Nobody knows how many will come, so they get 1/2, 1/6, 1/12..., which sum to 1. */
+export function budgetOfTry(nth: number): number {
+  return LAB_ALPHA / (nth * (nth + 1));
 }
 
 export function verdictOf(

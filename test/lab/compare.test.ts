@@ -48,6 +48,12 @@ test('a command that fails never wins, and fails the run', async () => {
   expect(stderr).toMatch(/FAILED: 1 command failed\n$/);
 });
 
+test('a secret typed into a command is not shown', async () => {
+  const { commands } = await compare(['true', `MY_KEY=typed-here sh -c 'echo $MY_KEY; exit 1'`]);
+  expect(commands[1].failure.message).toContain('[masked]');
+  expect(JSON.stringify(commands)).not.toContain('typed-here');
+});
+
 test('a late failure takes back what the command had earned', async () => {
   const late = 'echo x >> runs; test $(wc -l < runs) -lt 4';
   const { commands } = await compare(['true', late], { rounds: 8 });

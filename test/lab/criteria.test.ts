@@ -4,7 +4,7 @@ import { Readings } from '../../src/lab/readings.ts';
 import { runTrial } from '../../src/lab/trial.ts';
 import { metricsOf } from '../../src/lab/trial-plan.ts';
 import { seededRandom } from '../../src/stats/random.ts';
-import { budgetOf } from '../../src/verdict/lab-result.ts';
+import { budgetOfTry } from '../../src/verdict/lab-result.ts';
 import { NOISE } from '../support/noise.ts';
 
 /** Runs a trial on `reading(variant, round or case)`, which stands for every metric. */
@@ -141,10 +141,7 @@ test.each([
 );
 
 test('however many variants an iterating lab tries, it spends under 5%', () => {
-  const spent = cases(10_000).reduce(
-    (sum, index) => sum + budgetOf('iterate', index + 1, index + 1),
-    0,
-  );
+  const spent = cases(10_000).reduce((sum, index) => sum + budgetOfTry(index + 1), 0);
   expect(spent).toBeLessThan(0.05);
   expect(spent).toBeGreaterThan(0.049);
 });

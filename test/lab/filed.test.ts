@@ -105,6 +105,18 @@ test('an interrupted lab resumes without repeating a finished run', async () => 
   expect([runs.length, new Set(runs).size]).toEqual([16, 16]);
 });
 
+test('measuring a failed reference again also takes up the variants it held back', async () => {
+  const lab = await labWith({ commands: [`test -e "$LAB_DIR/mended"; ${costs(5)}`, costs(4)] });
+  const broken = await lab.run();
+  expect([broken.outcome, ...verdictsOf(broken)]).toEqual(['failure', 'FAIL', 'CONCERNS']);
+  expect(broken.nextSteps).toEqual([expect.stringMatching(/--again v1$/)]);
+
+  appendFileSync(join(lab.path, 'mended'), '');
+  const mended = await lab.run({ again: ['v1'] });
+  expect(mended).toMatchObject({ winner: 'v2', tried: 2 });
+  expect(mended.variants[1].result.alpha).toBe(0.05 / 6);
+});
+
 test('jobs overlap', async () => {
   const meet = (other) =>
     `touch "$LAB_DIR/$LAB_VARIANT.up"; until [ -e "$LAB_DIR/${other}.up" ]; do sleep 0.01; done`;

@@ -16,7 +16,9 @@ const OUTCOME_TONES: Record<LabResult['outcome'], Tone> = {
 
 const STYLES = `
 .headline { font-size: 1.1rem; font-weight: 600; }
-.criterion { white-space: nowrap; }
+thead th { white-space: nowrap; }
+@media (min-width: 40rem) { .criterion { white-space: nowrap; } }
+@media (max-width: 40rem) { .number small { white-space: normal; } }
 .reason { display: block; min-width: 11rem; overflow-wrap: anywhere; }
 `;
 
