@@ -1,0 +1,57 @@
+// A draft is kept only if the very code that would be written passes in every viewport.
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { testsOf } from '../../compare/tests.ts';
+import { loadScenarios, type Scenario } from '../../scenarios/load.ts';
+import { stateDir } from '../../system/paths.ts';
+import { fewAtOnce, type TrialSite } from '../trial-site.ts';
+import { type Draft, declarationOf, fileWith } from './drafts.ts';
+import { guarded } from './guard.ts';
+
+/** Long enough to see a save that waits for the typing to end. */
+const QUIET_MS = 1000;
+
+export type Tried = { draft: Draft } | { reason: string };
+
+/** For each page, the first of its drafts that passes, or why the last one failed. */
+export async function tryDrafts(
+  trial: TrialSite,
+  pages: { path: string; drafts: Draft[] }[],
+): Promise<Tried[]> {
+  const all = pages.flatMap(({ path, drafts }) => drafts.map((draft) => ({ path, draft })));
+  if (all.length === 0) return [];
+  const declarations = all.map(({ path, draft }, index) => declarationOf(`${index}`, path, draft));
+  const scenarios = await loadText(trial, fileWith(...declarations));
+
+  return fewAtOnce(pages, async ({ path, drafts }) => {
+    trial.onProgress({ kind: 'status', message: `Trying a scenario for ${path}` });
+    let reason = '';
+    for (const draft of drafts) {
+      const scenario = scenarios[all.findIndex((each) => each.draft === draft)] as Scenario;
+      reason = await failureOf(trial, scenario);
+      if (!reason) return { draft };
+    }
+    return { reason: trial.mask(reason) };
+  });
+}
+
+async function loadText({ project }: TrialSite, text: string): Promise<Scenario[]> {
+  const dir = await mkdtemp(join(stateDir('scratch'), 'drafts-'));
+  try {
+    await writeFile(join(dir, 'drafts.abtest.ts'), text);
+    return await loadScenarios(project, [join(dir, 'drafts.abtest.ts')]);
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
+}
+
+async function failureOf(trial: TrialSite, scenario: Scenario): Promise<string> {
+  const failures = testsOf([scenario], trial.project.config).map(({ settings: { viewport } }) => {
+    const guard = guarded(scenario.journey);
+    return trial.take({ journey: guard.journey, viewport, patienceMs: QUIET_MS }, ({ failure }) => {
+      const reason = guard.stopped ?? failure?.message;
+      return reason && `On ${viewport.label}: ${reason}`;
+    });
+  });
+  return (await Promise.all(failures)).find(Boolean) ?? '';
+}
