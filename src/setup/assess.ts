@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Page } from 'playwright-core';
 import { type PlannedTest, testsOf } from '../compare/tests.ts';
+import { visregOptions } from '../config/check-settings.ts';
 import { loadProject } from '../config/load.ts';
 import type { UserConfig } from '../config/schema.ts';
 import { isHeldOut } from '../experiments/held-out.ts';
@@ -95,10 +96,9 @@ function tryOut(
       ];
     }
     const findings = loaded?.redirectedTo ? [found('other-page', `${loaded.redirectedTo}.`)] : [];
-    const selectors = categories.includes('visreg')
-      ? (scenario.options?.visreg?.selectors ?? [])
-      : [];
-    for (const selector of selectors) {
+    const { selectors } = visregOptions(trial.project.config.visreg, scenario.options?.visreg);
+    for (const selector of categories.includes('visreg') ? selectors : []) {
+      if (selector === 'document' || selector === 'viewport') continue;
       const lack = await whatIsLacking(visit.page, selector);
       if (lack) findings.push(found('empty-capture', `"${selector}" ${lack}.`));
     }
@@ -112,19 +112,18 @@ async function whatIsLacking(page: Page, selector: string): Promise<string | und
   if (!count) return count === null ? 'is not a valid selector' : 'matches nothing';
   const visible = all.filter({ visible: true });
   if ((await visible.count()) === 0) return 'is not visible';
-  const showsSomething = await visible
-    .first()
-    .evaluate(
-      (root) =>
-        Boolean((root as HTMLElement).innerText?.trim()) ||
-        [root, ...root.querySelectorAll('*')].some(
-          (element) =>
-            element.shadowRoot ||
-            element.matches(
-              'img,svg,canvas,video,iframe,object,embed,input,select,textarea,button',
-            ) ||
-            getComputedStyle(element).backgroundImage !== 'none',
-        ),
-    );
+  const showsSomething = await visible.first().evaluate(
+    (root) =>
+      // biome-ignore lint/performance/useDomNodeTextContent: only text that is shown counts
+      Boolean((root as HTMLElement).innerText?.trim()) ||
+      [root, ...root.querySelectorAll('*')].some(
+        (element) =>
+          element.shadowRoot ||
+          element.matches(
+            'img,svg,canvas,video,iframe,object,embed,input,select,textarea,button',
+          ) ||
+          getComputedStyle(element).backgroundImage !== 'none',
+      ),
+  );
   return showsSomething ? undefined : 'holds no text, picture or control';
 }

@@ -95,13 +95,13 @@ function pathIn(options?: Place): Place | undefined {
 }
 
 function emptyCaptures(place: Place, sources: Sources): Fault[] {
-  const valueOf = (node?: t.Node | null) =>
+  const resolved = (node?: t.Node | null) =>
     node ? (definitionOf({ node, source: place.source }, sources)?.node ?? node) : undefined;
-  const visreg = valueOf(propertyOf(place.node, 'visreg'));
+  const visreg = resolved(propertyOf(place.node, 'visreg'));
   const listed = (name: string) => {
-    const list = valueOf(propertyOf(visreg, name));
+    const list = resolved(propertyOf(visreg, name));
     const items = t.isArrayExpression(list) ? list.elements : [list];
-    return items.flatMap((item) => stringOf(valueOf(item))?.trim() ?? []);
+    return items.flatMap((item) => stringOf(resolved(item))?.trim() ?? []);
   };
   const [selectors, masks] = [listed('selectors'), listed('masks')];
   const hidden = selectors.find((each) => NEVER_SHOWN.test(each));

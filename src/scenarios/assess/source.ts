@@ -1,5 +1,5 @@
 // A scenario file as a syntax tree, and the code that running one of its functions reaches.
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parse } from '@babel/parser';
 import * as t from '@babel/types';
@@ -94,17 +94,11 @@ export function definitionOf(place: Place, sources: Sources): Place | undefined 
   const base = resolve(dirname(source.path), imported.from);
   const path = [base, base.replace(/js$/, 'ts')]
     .flatMap((each) => ENDINGS.map((ending) => each + ending))
-    .find((each) => /\.[cm]?[jt]s$/.test(each) && isFile(each));
+    .find((each) => /\.[cm]?[jt]s$/.test(each) && existsSync(each));
   const other = path ? sources(path) : undefined;
   const theirs = other?.definitions.get(imported.name);
   return other && theirs && { node: theirs, source: other, parent: place };
 }
-
-function isFile(path: string): boolean {
-  return !isUnderFile(path) && Boolean(statSync(path, { throwIfNoEntry: false })?.isFile());
-}
-
-const isUnderFile = (path: string) => /\.[cm]?[jt]s\/index\.[jt]s$/.test(path);
 
 /** Every node from `start` down, in order. With `sources`, also each helper that it uses, once. */
 export function placesIn(start: Place, sources?: Sources): Place[] {
