@@ -65,6 +65,8 @@ async function manyCases(count = 10_000) {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
   const liveMegabytes = () => {
+    // Dead buffers are freed in the background, and count until the next collection waits for that.
+    collect();
     collect();
     const { heapUsed, arrayBuffers } = process.memoryUsage();
     return (heapUsed + arrayBuffers) / 1e6;

@@ -124,7 +124,7 @@ test.each([
   [10, 'wallTime < v1', 100],
   [10, 'cost < v1', 100],
 ])(
-  '%d identical variants under drift get a verdict on `%s` in at most 5%% of labs',
+  '%d identical variants under drift get a verdict on `%s` in at most 1 of 20 labs',
   async (count, criterion, labs) => {
     const random = seededRandom(count);
     const variants = cases(count).map((index) => `v${index + 1}`);

@@ -104,7 +104,7 @@ describe('commands on a machine whose load drifts', () => {
     [10, load, 300],
   ]);
   test.each(plans)(
-    '%d identical ones differ in at most 5%% of labs: %s',
+    '%d identical ones differ in at most 1 of 20 labs: %s',
     async (count, load, labs) => {
       const random = seededRandom(count);
       let alarms = 0;
