@@ -4,6 +4,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ComposeSettings } from '../config/site-settings.ts';
 import type { RunContext } from '../system/context.ts';
+import { HarnessError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import type { Defer } from '../system/holding.ts';
 import { tryLease } from '../system/leases.ts';
@@ -11,7 +12,7 @@ import { stateDir } from '../system/paths.ts';
 import { startProcess } from '../system/processes.ts';
 import { untilAnswering } from './app-server.ts';
 import { isolated } from './compose-model.ts';
-import { type Command, exitOf, runStep, startLogged, type Workplace } from './steps.ts';
+import { type Command, exitOf, failureOf, runStep, startLogged, type Workplace } from './steps.ts';
 
 const DOWN_TIMEOUT_MS = 60_000;
 
@@ -57,18 +58,17 @@ export async function startContainers(
   }
   const seconds = String(Math.ceil(place.plan.serve.readyTimeoutMs / 1000));
   const up = composeCommand(place, 'up', '--detach', '--wait', '--wait-timeout', seconds);
-  try {
-    await runStep('server', up, place, context.signal);
-  } catch (error) {
+  await runStep('server', up, place, context.signal).catch(async (error) => {
+    if (!(error instanceof HarnessError)) throw error;
     // Compose says only that a container failed. Why is in that container's log.
     await runStep(
       'server',
-      composeCommand(place, 'logs', '--no-color'),
+      composeCommand(place, 'logs', '--no-color', '--tail', '15'),
       place,
       context.signal,
-    ).catch(() => {});
-    throw error;
-  }
+    );
+    throw await failureOf('SERVER_EXITED', 'server', up, 'failed', place, error.nextStep);
+  });
   defer(startLogged('server', composeCommand(place, 'logs', '--no-color', '--follow'), place).stop);
   return untilAnswering(up, place, () => undefined, context);
 }

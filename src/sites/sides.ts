@@ -1,6 +1,7 @@
 // The way in: from the names that a user gave to sites that answer.
 import type { Project } from '../config/load.ts';
 import type { RunContext } from '../system/context.ts';
+import type { Problem } from '../system/errors.ts';
 import { type Defer, holding } from '../system/holding.ts';
 import { buildSide } from './build.ts';
 import { keep, runningKept, servingKey, tryToUseKept } from './kept.ts';
@@ -8,8 +9,8 @@ import type { Plan } from './plan.ts';
 import { portWishes } from './ports.ts';
 import { addressBehindEdge, originOfFolder, prepareSide, startSide } from './serve.ts';
 import type { Site } from './site.ts';
-import { contentsOf } from './snapshot.ts';
-import { type SideNames, type Target, targetOf, targetsOf } from './targets.ts';
+import { planOf, type SideNames, type Target, targetOf, targetsOf } from './targets.ts';
+import { warningsOn } from './warnings.ts';
 
 export type { Site };
 
@@ -24,7 +25,7 @@ export interface Sides extends Opened {
   baseline: Site;
   candidate: Site;
   /** What a reader of the result must know. Each has also been sent as a progress note. */
-  warnings: string[];
+  warnings: Problem[];
   /** For `runSmoke`. It holds secrets: never store it. */
   candidatePlan: Plan | null;
 }
@@ -37,8 +38,10 @@ export async function openSides(
 ): Promise<Sides> {
   const targets = await targetsOf(names, project, context.cwd);
   const both = [targets.baseline, targets.candidate];
-  const warnings = warningsOn(planOf(targets.baseline), planOf(targets.candidate));
-  for (const message of warnings) context.onProgress({ kind: 'note', message });
+  const warnings = await warningsOn(both);
+  for (const { message, nextStep } of warnings) {
+    context.onProgress({ kind: 'note', message: `${message} ${nextStep}` });
+  }
   return holding(async (defer) => {
     const [baseline, candidate] = (await openAll(both, project, defer, context)) as [Site, Site];
     const candidatePlan = planOf(targets.candidate);
@@ -59,25 +62,8 @@ export async function openSide(
   });
 }
 
-const planOf = (target: Target) => (target.kind === 'git' ? target.plan : null);
-
 /** Both sides get the same env files. */
 const secretsOf = (targets: Target[]) => targets.map(planOf).find(Boolean)?.secrets ?? [];
-
-function warningsOn(baseline: Plan | null, candidate: Plan | null): string[] {
-  const warnings: string[] = [];
-  if (baseline && candidate && contentsOf(baseline.snapshot) === contentsOf(candidate.snapshot)) {
-    warnings.push(
-      `The baseline (${baseline.label}) and the candidate (${candidate.label}) have the same files, so this compares a build with itself.`,
-    );
-  }
-  if ((baseline ?? candidate)?.variables.NODE_ENV === 'development') {
-    warnings.push(
-      'The config or its env file sets NODE_ENV=development, so this is not what users get.',
-    );
-  }
-  return warnings;
-}
 
 type Start = (context: RunContext) => Promise<Site>;
 

@@ -84,10 +84,13 @@ export async function trimCache(): Promise<void> {
   const isSpare = (slot: string, rank: number) =>
     rank >= MAX_SLOTS || isTrash(slot) || Date.now() - lastUsedAt(slot) > MAX_IDLE_MS;
   for (const slot of allSlots().filter(isSpare)) {
-    if (!existsSync(slot) || !leaseOf(slot)) continue;
+    const release = existsSync(slot) && leaseOf(slot);
+    if (!release) continue;
     // Moved first, so that a deletion cut short leaves nothing that looks like a build.
     const trash = join(stateDir('builds'), `trash-${randomUUID()}`);
-    await rename(slot, trash);
-    await rm(trash, { recursive: true, force: true, maxRetries: 3 });
+    // What cannot be deleted now, as on Windows while a file is open, is tried again next time.
+    await rename(slot, trash)
+      .then(() => rm(trash, { recursive: true, force: true, maxRetries: 3 }))
+      .catch(release);
   }
 }

@@ -17,6 +17,8 @@ export type Target =
 
 export type SideNames = Partial<Record<Role, string>>;
 
+export const planOf = (target: Target) => (target.kind === 'git' ? target.plan : null);
+
 const WORKING_TREE = '.';
 
 /** Without a name, the candidate is the working tree and the baseline is where it left the base branch. */

@@ -86,5 +86,15 @@ test('comparing a build with itself is never silent', async () => {
   writeFiles(dir, { 'compare-results/report.json': '{}' });
   const sides = await sidesIn(dir);
   await sides.close();
-  expect(sides.warnings).toEqual([expect.stringContaining('compares a build with itself')]);
+  expect(sides.warnings).toEqual([expect.objectContaining({ code: 'SAME_FILES' })]);
+});
+
+test("a folder of an app's sources is not taken for its build in silence", async () => {
+  const dir = folderWith({
+    'app/package.json': { dependencies: { vite: '1' } },
+    'app/dist/index.html': '',
+  });
+  const sides = await sidesIn(dir, { baseline: 'app', candidate: 'app/dist' });
+  await sides.close();
+  expect(sides.warnings).toEqual([expect.objectContaining({ code: 'UNBUILT_FOLDER' })]);
 });
