@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadProject } from '../../src/config/load.ts';
+import { doctor } from '../../src/setup/doctor/doctor.ts';
 import { isUnpinned } from '../../src/setup/doctor/tool-checks.ts';
 import { init } from '../../src/setup/init/init.ts';
 import { folderWith } from '../support/folders.ts';
@@ -220,4 +221,18 @@ test.each([
 ])('a copy under %s, fetched as %s, is unpinned: %s', async (folder, spec, expected) => {
   const dir = folderWith({ [`${folder}/package.json`]: { _npx: { packages: [spec] } } });
   expect(await isUnpinned(join(dir, folder, 'node_modules/cwv-harness'))).toBe(expected);
+});
+
+test("doctor goes on past a failure, and words each fix for the user's package manager", async () => {
+  vi.stubEnv('CHROME_PATH', 'no-such-browser');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const cwd = folderWith({ ...needing('vite'), 'pnpm-lock.yaml': '' });
+  const { ok, checks } = await doctor({}, { cwd });
+  expect(ok).toBe(false);
+  expect(Object.fromEntries(checks.map((check) => [check.name, check]))).toMatchObject({
+    browser: { status: 'failed' },
+    config: { status: 'warning', nextStep: 'Run `pnpm exec cwv-harness init`.' },
+    git: { status: 'failed' },
+    build: { status: 'skipped' },
+  });
 });
