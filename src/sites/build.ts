@@ -74,7 +74,8 @@ async function layOutFiles(
   // Few builds delete the output of a source that is gone.
   const app = resolve(copy, plan.snapshot.repository.prefix);
   const output = resolve(app, plan.serve.static ?? '.');
-  if (before && isWithin(copy, output) && !isWithin(output, app)) {
+  const isOutputOnly = plan.build.command && isWithin(copy, output) && !isWithin(output, app);
+  if (before && isOutputOnly) {
     await git(copy, ['--literal-pathspecs', 'clean', '-dxf', '-e', 'node_modules', '--', output]);
   }
   for (const [path, content] of Object.entries(plan.localFiles)) {
