@@ -18,7 +18,7 @@ import { marginsAround } from './threshold.ts';
 export const WALL_TIME = 'wallTime';
 /** The chance that a whole lab finds a difference where there is none. */
 export const LAB_ALPHA = 0.05;
-export const DEFAULT_THRESHOLD_PERCENT = 3;
+const DEFAULT_THRESHOLD_PERCENT = 3;
 /** Starting a process varies by about this much. */
 const WALL_TIME_FLOOR_MS = 1;
 
