@@ -73,8 +73,11 @@ export async function crawl(
       survey.links.filter(({ isInMenu }) => isStart && isInMenu).slice(0, MAX_MENU_LINKS),
     );
     for (const link of survey.links) {
+      // A link to a heading, such as `api.html#disconnect`, is named after the heading.
       const isCommand =
-        link.label.split(' ').length <= MAX_COMMAND_WORDS && soundsLikeAction(link.label);
+        !/#\w/.test(link.href) &&
+        link.label.split(' ').length <= MAX_COMMAND_WORDS &&
+        soundsLikeAction(link.label);
       offer(pathOn(trial.site.url, link.href), {
         isWanted: menu.has(link),
         acts: link.acts || isCommand,

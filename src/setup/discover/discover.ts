@@ -114,13 +114,11 @@ async function chooseScenarios(
 }
 
 /** "Home", "Pricing", or "Blog page" for `/blog/*`. */
-function titleOf({ pattern }: Template): string {
+function titleOf({ pattern, page }: Template): string {
   if (pattern === '/') return 'Home';
-  const words = unescapeUrl(pageKey(pattern)).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const title = [...words.slice(0, 6), pattern.endsWith('*') || words.length === 0 ? 'page' : '']
-    .join(' ')
-    .trim()
-    .slice(0, 60);
+  const wordsIn = (path: string) => unescapeUrl(pageKey(path)).match(/[\p{L}\p{M}\p{N}]+/gu);
+  const words = wordsIn(pattern) ?? wordsIn(page.path) ?? ['untitled'];
+  const title = words.join(' ').slice(0, 50).trim() + (pattern.endsWith('*') ? ' page' : '');
   return title.charAt(0).toUpperCase() + title.slice(1);
 }
 

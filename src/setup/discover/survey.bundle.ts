@@ -9,7 +9,10 @@ const FRAME =
 /** Running text differs from page to page of one template. */
 const PROSE =
   'p,h2,h3,h4,h5,h6,pre,blockquote,hr,br,svg,script,style,noscript,template,link,[hidden]';
-/** Rails, Turbo, htmx and Django mark the links that act. */
+/** So do the lists, pictures and markup that stand in it. */
+const IN_PROSE =
+  ':is(p~:is(ul,ol,dl,table,figure,img),code,em,strong,b,i,span,sup,sub,kbd):not([class])';
+/** Rails, Turbo and htmx mark the links that act. */
 const ACTING =
   '[data-method],[data-turbo-method],[data-confirm],[data-turbo-confirm],[hx-post],[hx-put],[hx-patch],[hx-delete],[onclick*=confirm]';
 
@@ -40,7 +43,7 @@ function structureOf(content: Element): string[] {
   const queue = [content];
   for (const parent of queue) {
     for (const child of [...parent.children, ...(parent.shadowRoot?.children ?? [])]) {
-      if (child.matches(`${FRAME},${PROSE}`) || queue.length >= MAX_ELEMENTS) continue;
+      if (child.matches(`${FRAME},${PROSE},${IN_PROSE}`) || queue.length >= MAX_ELEMENTS) continue;
       pairs.add(`${nameOf(parent)}>${nameOf(child)}`);
       queue.push(child);
     }

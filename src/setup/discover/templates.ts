@@ -5,6 +5,8 @@ import type { Survey } from './survey.ts';
 
 /** The share of structure that two pages must have in common. Similar addresses vouch for some. */
 const ALIKE = { inOneFolder: 0.45, elsewhere: 0.75 };
+/** A structure with fewer parts than this lies within almost any other. */
+const TELLING_SIZE = 6;
 
 export interface OpenedPage extends Pick<Survey, 'structure' | 'controls'> {
   path: string;
@@ -21,7 +23,10 @@ function likeness(one: OpenedPage, other: OpenedPage): number {
   const pairs = new Set(one.structure);
   const shared = other.structure.filter((pair) => pairs.has(pair)).length;
   const union = pairs.size + other.structure.length - shared;
-  return union === 0 ? 1 : shared / union;
+  const overall = union === 0 ? 1 : shared / union;
+  // A short page uses only some of its template's parts, so lying within the other counts too.
+  const smaller = Math.min(pairs.size, other.structure.length);
+  return smaller < TELLING_SIZE ? overall : (overall + shared / smaller) / 2;
 }
 
 /** The home page always stands alone: it matters too much to be left to a look-alike. */
