@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import type { Project } from '../config/load.ts';
+import { capture } from '../system/capture.ts';
 import type { RunContext } from '../system/context.ts';
 import {
   cannotMeasure,
@@ -12,7 +13,6 @@ import {
 } from '../system/errors.ts';
 import { readIfThere } from '../system/ledger-files.ts';
 import { addDays, dayOf } from '../verdict/field-series.ts';
-import { capture } from './capture.ts';
 import { type CruxSettings, cruxWindows } from './crux.ts';
 import type { FieldWindow, Snapshot } from './record.ts';
 import { rumWindows } from './rum-windows.ts';

@@ -13,7 +13,7 @@ import {
 } from './ledger-files.ts';
 import { linesOnlyInHistory } from './ledger-history.ts';
 import { type LedgerLine, parseLines, type RecordLine, recordsById } from './ledger-lines.ts';
-import { withLedgerLock } from './ledger-lock.ts';
+import { withLock } from './locks.ts';
 
 export interface LedgerFinding extends Problem {
   /** A note says what could not be checked, or what is harmless. */
@@ -85,7 +85,7 @@ export async function restoreLedger(place: LedgerPlace): Promise<number> {
     .map((line) => line.text);
   if (originals.length === 0) return 0;
   const path = ledgerPath(place);
-  await withLedgerLock(path, async () => {
+  await withLock(path, async () => {
     await appendLines(path, originals);
     const lines = parseLines(await readIfThere(path));
     const sound = recordsById(lines);

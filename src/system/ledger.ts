@@ -19,7 +19,7 @@ import {
   recordsById,
   sealLine,
 } from './ledger-lines.ts';
-import { withLedgerLock } from './ledger-lock.ts';
+import { withLock } from './locks.ts';
 
 export type { LedgerRecord };
 
@@ -56,7 +56,7 @@ export async function updateLedger<Data>(
 ): Promise<LedgerRecord<Data>[]> {
   const path = ledgerPath(ledger);
   const [receipts] = await receiptPaths(ledger);
-  return withLedgerLock(path, async () => {
+  return withLock(path, async () => {
     const records = await readLedger(ledger);
     let parents = headsOf(records);
     const texts = decide(records).map((data) => {

@@ -1,39 +1,41 @@
-import { join } from 'node:path';
+// Whoever wants a lock puts up a flag with a name of its own, and goes ahead only if it sees no
+// other. So a dead holder's flag can be taken down at once, by anyone, which a single lock file
+// does not allow: two waiters could both replace it. Flags are empty folders, which git ignores.
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
 import type { RunContext } from './context.ts';
 import { stateDir } from './paths.ts';
 
-/** A holder refreshes its lock twice in this time, so an older lock belongs to a dead process. */
-const STALE_MS = 10_000;
-const RETRY_MS = 50;
+/** For a flag whose process cannot be asked: it is on another machine, or its id was reused. */
+const ABANDONED_MS = 30_000;
+const HOST = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 
-/** Runs `work` while no other process holds `path`, which need not exist. */
+/** Runs `work` while nobody else holds `path`, which need not exist. */
 export async function withLock<T>(
   path: string,
   work: () => Promise<T>,
   { signal, onWait }: { signal?: AbortSignal; onWait?: () => void } = {},
 ): Promise<T> {
+  const own = `${path}.lock-${HOST}-${process.pid}-${randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true });
   for (let tries = 0; ; tries++) {
-    const release = await tryLock(path);
-    if (release) return work().finally(release);
+    if (!(await hasRival(path, own))) {
+      await mkdir(own);
+      const refresh = () => utimes(own, new Date(), new Date()).catch(() => {});
+      const heartbeat = setInterval(refresh, ABANDONED_MS / 6).unref();
+      try {
+        if (!(await hasRival(path, own))) return await work();
+      } finally {
+        clearInterval(heartbeat);
+        await takeDown(own);
+      }
+    }
     if (tries === 0) onWait?.();
-    await sleep(RETRY_MS, undefined, { signal });
-  }
-}
-
-async function tryLock(path: string): Promise<(() => Promise<void>) | null> {
-  // A laptop that slept wakes to find its lock stale. That is no reason to crash.
-  let lost = false;
-  const onCompromised = () => {
-    lost = true;
-  };
-  try {
-    const release = await lock(path, { realpath: false, stale: STALE_MS, onCompromised });
-    return async () => (lost ? undefined : release());
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return null;
-    throw error;
+    // A long wait polls slowly, since the holder may be timing something.
+    await sleep(5 + Math.random() * (tries < 100 ? 45 : 400), undefined, { signal });
   }
 }
 
@@ -44,4 +46,28 @@ export function withMachineToItself<T>(context: RunContext, work: () => Promise<
     signal: context.signal,
     onWait: () => context.onProgress({ kind: 'note', message }),
   });
+}
+
+async function hasRival(path: string, own: string): Promise<boolean> {
+  const prefix = `${basename(path)}.lock-`;
+  for (const name of await readdir(dirname(path))) {
+    if (!name.startsWith(prefix) || name === basename(own)) continue;
+    const flag = join(dirname(path), name);
+    const [host, pid] = name.slice(prefix.length).split('-');
+    const refreshedAt = (await stat(flag).catch(() => null))?.mtimeMs ?? 0;
+    const isDead = host === HOST && !isRunning(Number(pid));
+    if (!isDead && Date.now() - refreshedAt < ABANDONED_MS) return true;
+    await takeDown(flag);
+  }
+  return false;
+}
+
+const takeDown = (flag: string) => rm(flag, { recursive: true, force: true });
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
 }

@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { appendRecord, readLedger, updateLedger } from '../../src/system/ledger.ts';
 import { checkLedger, restoreLedger } from '../../src/system/ledger-check.ts';
 import { parseLines, sealLine } from '../../src/system/ledger-lines.ts';
-import { withLedgerLock } from '../../src/system/ledger-lock.ts';
+import { withLock } from '../../src/system/locks.ts';
 import { packagePath } from '../../src/system/paths.ts';
 import { folderWith } from '../support/folders.ts';
 import { commit, gitIn, repositoryWith } from '../support/repositories.ts';
@@ -70,7 +70,7 @@ describe('writing', () => {
     const { file, git, add, commit } = project();
     await add('a');
     commit();
-    expect(await withLedgerLock(file, async () => git('status', '--porcelain'))).toBe('');
+    expect(await withLock(file, async () => git('status', '--porcelain'))).toBe('');
   });
 
   it('writes nothing that it could not read again', async () => {

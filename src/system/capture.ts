@@ -1,5 +1,5 @@
 import { finished } from 'node:stream/promises';
-import { startProcess } from '../system/processes.ts';
+import { startProcess } from './processes.ts';
 
 const STDERR_KEPT = 16 * 1024;
 
