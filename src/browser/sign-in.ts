@@ -2,7 +2,11 @@
 import type { Browser } from 'playwright-core';
 import type { PageTools, SideName } from '../config/journey.ts';
 import { PRESET_SCREENS, UNTHROTTLED } from '../config/viewports.ts';
+import { TIMED_OUT, within } from '../system/timeouts.ts';
 import { openVisit, type SiteAccess } from './visit.ts';
+import { Watch, watchTogether } from './watch.ts';
+
+const LIMIT_MS = 30_000;
 
 export type StorageState = NonNullable<SiteAccess['storageState']>;
 
@@ -11,14 +15,19 @@ export async function signIn(
   side: SideName,
   site: SiteAccess,
   steps: (tools: PageTools) => unknown,
+  signal: AbortSignal,
 ): Promise<StorageState> {
   const viewport = { ...PRESET_SCREENS.desktop, throttling: UNTHROTTLED };
-  const { page, origin, close } = await openVisit(browser, site, viewport);
+  const visit = await openVisit(browser, site, viewport);
+  const { page, origin, close } = visit;
   try {
-    await steps({ page, context: page.context(), side, baseURL: origin, viewport });
+    const run = async () =>
+      steps({ page, context: page.context(), side, baseURL: origin, viewport });
+    if ((await within(4 * LIMIT_MS, run(), signal)) === TIMED_OUT)
+      throw new Error('It never ended.');
     // Steps often end on the click that submits, before the answer has set its cookie.
-    await page.waitForLoadState('load');
-    await page.waitForTimeout(500);
+    const watch = new Watch(visit, { expected: null, limitMs: LIMIT_MS, patienceMs: 500 });
+    if (visit.requests.length > 0) await watchTogether([watch], signal);
     return await page.context().storageState({ indexedDB: true });
   } finally {
     await close();

@@ -21,3 +21,9 @@ export function duration(text: string): number {
   }
   return milliseconds;
 }
+
+export function shard(text: string): { index: number; count: number } {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text.trim()) ?? [];
+  if (!index) throw new InvalidArgumentError('Give a share and a count, such as 2/8.');
+  return { index: Number(index), count: Number(count) };
+}

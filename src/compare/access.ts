@@ -11,30 +11,40 @@ import { cannotMeasure, messageOf, usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { type Masker, maskerFor, secretsInEnv } from '../system/secrets.ts';
 
+export async function readCredentials({ config, root }: Project) {
+  const { headers, basicAuth, storageState } = config;
+  return {
+    headers: Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [name, fromEnv(value)]),
+    ),
+    user: basicAuth && {
+      username: encodeURIComponent(fromEnv(basicAuth.username)),
+      password: encodeURIComponent(fromEnv(basicAuth.password)),
+    },
+    saved: storageState && (await readState(resolve(root, storageState))),
+  };
+}
+
 export async function accessTo(
   browser: Browser,
   side: SideName,
   siteUrl: string,
-  { config, root }: Project,
+  project: Project,
+  signal = new AbortController().signal,
 ): Promise<SiteAccess> {
-  const url = new URL(siteUrl);
-  if (config.basicAuth) {
-    url.username = encodeURIComponent(fromEnv(config.basicAuth.username));
-    url.password = encodeURIComponent(fromEnv(config.basicAuth.password));
-  }
-  const saved = config.storageState && (await readState(resolve(root, config.storageState)));
+  const { config } = project;
+  const { headers, user, saved } = await readCredentials(project);
   const access: SiteAccess = {
-    url: url.href,
-    headers: Object.fromEntries(
-      Object.entries(config.headers).map(([name, value]) => [name, fromEnv(value)]),
-    ),
+    url: Object.assign(new URL(siteUrl), user).href,
+    headers,
     storageState: saved ? movedTo(siteUrl, saved) : undefined,
     block: config.block.map((pattern) => `*${pattern}*`),
     ignoreHttpsErrors: config.ignoreHttpsErrors,
     allowAnalytics: config.allowAnalytics,
   };
   if (!config.signIn) return access;
-  const storageState = await signIn(browser, side, access, config.signIn).catch((error) => {
+  const storageState = await signIn(browser, side, access, config.signIn, signal).catch((error) => {
+    signal.throwIfAborted();
     const cause = maskerOf([access])(messageOf(error)).split('\n')[0];
     const nextStep = 'Check `signIn` in the config, and the account that it uses.';
     throw cannotMeasure('SIGN_IN_FAILED', `Signing in on the ${side} failed: ${cause}`, nextStep);

@@ -1,42 +1,26 @@
 // The main job, from a request to a stored report.
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { requireBrowser } from '../browser/find.ts';
 import { launchBrowser } from '../browser/launch.ts';
-import { loadProject, type Project } from '../config/load.ts';
 import { appendSample } from '../sampling/sample-file.ts';
-import { openSides, type Sides } from '../sites/sides.ts';
+import { openSides } from '../sites/sides.ts';
+import { runSmoke } from '../sites/smoke.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import { type RunContext, runContext } from '../system/context.ts';
 import { toProblem } from '../system/errors.ts';
 import { writeJson } from '../system/files.ts';
 import { withMachineToItself } from '../system/locks.ts';
-import { packageVersion } from '../system/paths.ts';
 import type { Report } from '../verdict/report-schema.ts';
 import { planWarnings, type RunEnding } from '../verdict/run.ts';
-import { RUN_SETTINGS_VERSION, type RunSettings } from '../verdict/run-settings.ts';
-import { planTiming, type TimingPlan } from '../verdict/timing-plan.ts';
 import { runChecks } from './checks.ts';
 import { recordFilmstrips } from './filmstrips.ts';
 import { writeHtmlReport } from './html-report.ts';
-import { type CheckedOptions, type CompareOptions, checkOptions } from './options.ts';
-import { checkOutFolder, newRunFolder, pruneOldRuns, publishRun, RUN_FILES } from './run-folder.ts';
+import type { CompareOptions } from './options.ts';
+import { type Comparison, isTimed, planComparison, settingsOf } from './plan.ts';
+import { newRunFolder, pruneOldRuns, publishRun, RUN_FILES } from './run-folder.ts';
 import { inBrowser, openSession, type Session } from './session.ts';
 import { judgeStoredRun } from './stored-run.ts';
-import { type PlannedTest, planTests } from './tests.ts';
 import { timeTests } from './timing.ts';
-
-const QUICK_MAX_ROUNDS = 16;
-
-/** A request that has been checked, with all that can be known before a side is built. */
-export interface Comparison {
-  options: CheckedOptions;
-  project: Project;
-  tests: PlannedTest[];
-  timing: TimingPlan;
-  out: string;
-  /** On the clock of `performance.now()`. */
-  deadline: number;
-}
 
 /** How a run gets its browser and its sides. A caller that keeps them warm passes its own. */
 export interface Engine {
@@ -56,25 +40,6 @@ export async function compare(
   return runComparison(await planComparison(options, context), context);
 }
 
-export async function planComparison(
-  request: CompareOptions,
-  { cwd }: RunContext,
-): Promise<Comparison> {
-  const options = checkOptions(request);
-  const deadline = performance.now() + (options.maxTimeMs ?? Infinity);
-  const project = await loadProject(cwd, options.config);
-  const { config } = project;
-  config.ignoreHttpsErrors ||= options.ignoreHttpsErrors ?? false;
-  if (options.quick) config.maxRounds = Math.min(config.maxRounds, QUICK_MAX_ROUNDS);
-
-  const tests = await planTests(project, options, cwd);
-  const timed = tests.filter(isTimed).map(({ settings }) => settings);
-  const timing = planTiming(config, timed, { rounds: options.rounds, focus: options.metric });
-  const out = options.out ? resolve(cwd, options.out) : join(project.root, 'compare-results');
-  await checkOutFolder(out);
-  return { options, project, tests, timing, out, deadline };
-}
-
 export async function runComparison(
   comparison: Comparison,
   context: RunContext,
@@ -88,7 +53,7 @@ export async function runComparison(
   })) {
     context.onProgress({ kind: 'note', message: `${message} ${nextStep}` });
   }
-  const { dir, ending } = await withCleanup(async (defer) => {
+  const { dir, ending, sides } = await withCleanup(async (defer) => {
     const sides = await engine.openSides(options, project, context);
     defer(sides.close);
     const { browser, close } = await engine.launchBrowser([
@@ -103,9 +68,15 @@ export async function runComparison(
         settingsOf(comparison, sides, browser.version()),
       );
       const start = (limited: RunContext) => openSession({ browser, project, sides, dir }, limited);
-      return { dir, ending: await collect(comparison, start, context) };
+      return { dir, sides, ending: await collect(comparison, start, context) };
     });
   });
+  if (!ending.interrupted && !ending.error) {
+    await runSmoke(sides, project, context).then(
+      (smoke) => Object.assign(ending, { smokeFailure: smoke?.problem }),
+      (error) => Object.assign(ending, endingAfter(error, context)),
+    );
+  }
   await writeJson(join(dir, RUN_FILES.ending), ending);
   const report = await writeReports(dir);
   await publishRun(out, dir);
@@ -120,8 +91,6 @@ export async function writeReports(dir: string): Promise<Report> {
   await writeHtmlReport(dir, report);
   return report;
 }
-
-const isTimed = ({ settings }: PlannedTest) => settings.categories.includes('perf');
 
 /** Runs the stages. However they end, what they have stored so far gets a report. */
 async function collect(
@@ -153,32 +122,13 @@ async function collect(
     await recordFilmstrips(session, timed);
     return { interrupted: false };
   } catch (error) {
-    if (context.signal.aborted || timeUp.signal.aborted)
-      return { interrupted: context.signal.aborted };
-    return { interrupted: false, error: toProblem(error) };
+    const isJustOutOfTime = timeUp.signal.aborted && !context.signal.aborted;
+    return isJustOutOfTime ? { interrupted: false } : endingAfter(error, context);
   } finally {
     clearTimeout(timer);
   }
 }
 
-function settingsOf(
-  { options, tests, timing }: Comparison,
-  { baseline, candidate }: Sides,
-  browserVersion: string,
-): RunSettings {
-  const revisionOf = ({ commit, tree }: Sides['baseline']) => ({ commit, tree });
-  return {
-    version: RUN_SETTINGS_VERSION,
-    meta: {
-      baseline: baseline.label,
-      candidate: candidate.label,
-      revisions: { baseline: revisionOf(baseline), candidate: revisionOf(candidate) },
-      startedAt: new Date().toISOString(),
-      harnessVersion: packageVersion(),
-      browserVersion,
-    },
-    strict: options.strict ?? false,
-    tests: tests.map(({ settings }) => settings),
-    timing,
-  };
+function endingAfter(error: unknown, { signal }: RunContext): RunEnding {
+  return signal.aborted ? { interrupted: true } : { interrupted: false, error: toProblem(error) };
 }

@@ -8,6 +8,8 @@ import {
 import type { UserConfig } from '../config/schema.ts';
 import { usageError } from '../system/errors.ts';
 
+const MAX_SHARDS = 1000;
+
 /** One of an enum's names, in any letter case. */
 function anyCase<Name extends string>(names: z.ZodEnum<{ [Each in Name]: Each }>) {
   const spelt = (text: Name) =>
@@ -33,6 +35,11 @@ export const compareOptionsSchema = z.strictObject({
     .optional(),
   strict: z.boolean().optional(),
   ignoreHttpsErrors: z.boolean().optional(),
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().min(1).max(MAX_SHARDS) })
+    .refine(({ index, count }) => index <= count, 'The share cannot be past the count')
+    .optional()
+    .describe('Take one share of the tests; `merge` joins the shares.'),
   out: z.string().min(1).optional(),
   keepOldResults: z.boolean().optional(),
 });

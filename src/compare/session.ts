@@ -33,8 +33,14 @@ export async function openSession(
   context: RunContext,
 ): Promise<Session> {
   const { browser, project, sides, dir } = parts;
-  const baseline = await accessTo(browser, 'baseline', sides.baseline.url, project);
-  const candidate = await accessTo(browser, 'candidate', sides.candidate.url, project);
+  const baseline = await accessTo(browser, 'baseline', sides.baseline.url, project, context.signal);
+  const candidate = await accessTo(
+    browser,
+    'candidate',
+    sides.candidate.url,
+    project,
+    context.signal,
+  );
   const mask = maskerOf([baseline, candidate], sides.secrets);
   const hasAnswered = new Set<SideName>();
 

@@ -70,6 +70,7 @@ export function timingNotes(test: TestResult): string[] {
   const hasOtherLcp =
     lcpElement.baseline && lcpElement.candidate && lcpElement.baseline !== lcpElement.candidate;
   return [
+    test.heldOut && 'This page is held out, so only what got worse is shown.',
     intermittentLine(test),
     ...budgetLines(test),
     hasOtherLcp &&

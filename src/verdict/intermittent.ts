@@ -10,7 +10,7 @@ import { PAINT_METRICS } from './site-metrics.ts';
 /** A load is bad when it trails its twin by this many thresholds, and this many usual differences. */
 const THRESHOLDS = 5;
 const SHIFT_THRESHOLDS = 2;
-const USUAL_DIFFERENCES = 4;
+const USUAL_DIFFERENCES = 8;
 
 export const intermittentSchema = z
   .object({

@@ -22,6 +22,7 @@ const testSchema = z.object({
     height: z.int(),
     throttling: z.object(throttlingSchema.shape),
   }),
+  heldOut: z.boolean().optional().describe('If so, only what got worse is shown.'),
   chips: z.array(chipSchema),
   ...timingFields,
   ...causeFields,

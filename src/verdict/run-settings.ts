@@ -12,6 +12,8 @@ export interface TestSettings {
   path: string;
   filePath?: string;
   hasSteps: boolean;
+  /** The page is kept for the verdict on experiments, so its gains are never shown. */
+  heldOut?: boolean;
   viewport: Viewport;
   categories: Category[];
 }
@@ -27,8 +29,14 @@ export interface RunSettings {
     startedAt: string;
     harnessVersion: string;
     browserVersion: string;
+    /** What a reader must know of the sides, such as that they are the same build. */
+    notes?: string[];
   };
   strict: boolean;
+  /** Whether the pages were loaded with credentials, so that pictures of them may be private. */
+  signedIn: boolean;
   tests: TestSettings[];
+  /** Planned for the whole run, even when this is one shard of it. */
   timing: TimingPlan;
+  shard?: { index: number; count: number; allTestIds: string[] };
 }

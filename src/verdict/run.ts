@@ -26,8 +26,14 @@ export function judgeRun(
   ending: RunEnding,
   runDir: string,
 ): Report {
+  const { notes = [], ...meta } = settings.meta;
+  const nextStep = 'Check that this is what you meant to compare.';
   const tests = judged.map(({ result }) => result);
-  const errors = ending.error ? [ending.error] : ending.interrupted ? [] : measuringErrors(judged);
+  // Whether anything was compared is a question for the whole run, not for one shard of it.
+  const hasEvidence = settings.shard !== undefined || isAnyCompared(judged);
+  const errors = ending.error ? [ending.error] : lostBaselines(judged);
+  if (!hasEvidence && !ending.interrupted && errors.length === 0)
+    errors.push(nothingCompared(judged));
   const failures = Object.entries(FAILING_CHIPS).flatMap(([tag, [one, several]]) => {
     const count = tests.filter((test) => hasChip(test, tag as ChipTag)).length;
     return count > 0 ? [`${count} ${count === 1 ? one : several}`] : [];
@@ -37,8 +43,7 @@ export function judgeRun(
   const isUndecided = tests.some((test) => hasChip(test, 'inconclusive'));
   const conclude = (): Omit<Report['summary'], 'failures'> => {
     if (ending.interrupted) return { status: 'interrupted', exitCode: EXIT.interrupted };
-    if (failures.length > 0 && isAnyCompared(judged))
-      return { status: 'failed', exitCode: EXIT.failed };
+    if (failures.length > 0 && hasEvidence) return { status: 'failed', exitCode: EXIT.failed };
     if (errors.length > 0) return { status: 'not-measured', exitCode: EXIT.cannotMeasure };
     if (!isUndecided) return { status: 'passed', exitCode: EXIT.ok };
     return { status: 'undecided', exitCode: settings.strict ? EXIT.undecided : EXIT.ok };
@@ -46,10 +51,13 @@ export function judgeRun(
   return {
     schemaVersion: REPORT_VERSION,
     meta: {
-      ...settings.meta,
+      ...meta,
       runDir,
       errors: [...errors, ...(ending.smokeFailure ? [ending.smokeFailure] : [])],
-      warnings: planWarnings(settings),
+      warnings: [
+        ...notes.map((message) => ({ code: 'ODD_SIDES', message, nextStep })),
+        ...planWarnings(settings),
+      ],
     },
     summary: { ...conclude(), failures },
     tests,
@@ -59,27 +67,27 @@ export function judgeRun(
 const isAnyCompared = (judged: readonly JudgedTest[]) =>
   judged.some(({ stages }) => stages.some(({ isCompared }) => isCompared));
 
-function measuringErrors(judged: readonly JudgedTest[]): Problem[] {
-  const lost = judged.flatMap(({ result, stages }) => {
+function lostBaselines(judged: readonly JudgedTest[]): Problem[] {
+  return judged.flatMap(({ result, stages }) => {
     const error = stages.find(({ isLost }) => isLost)?.outcome.error;
     if (!error) return [];
     const message = `The baseline stopped working on ${result.name}. ${error.message}`;
     return [{ code: error.code, message, nextStep: error.nextStep }];
   });
-  if (lost.length > 0 || isAnyCompared(judged)) return lost;
+}
+
+function nothingCompared(judged: readonly JudgedTest[]): Problem {
   const outcomes = judged.flatMap(({ result }) => result.outcomes);
   const error = outcomes.find(({ error }) => error)?.error;
   const cause = error?.message ?? outcomes.find(({ summary }) => summary.reason)?.summary.reason;
   const isNew = judged.some(({ result }) => hasChip(result, 'new'));
-  return [
-    {
-      code: 'NOTHING_COMPARED',
-      message: `No test could be compared. ${cause ?? ''}`.trim(),
-      nextStep:
-        error?.nextStep ??
-        (isNew ? 'Add a page that works on both sides.' : 'Allow more time with --max-time.'),
-    },
-  ];
+  return {
+    code: 'NOTHING_COMPARED',
+    message: `No test could be compared. ${cause ?? ''}`.trim(),
+    nextStep:
+      error?.nextStep ??
+      (isNew ? 'Add a page that works on both sides.' : 'Allow more time with --max-time.'),
+  };
 }
 
 export function planWarnings({ timing, tests }: Pick<RunSettings, 'timing' | 'tests'>): Problem[] {

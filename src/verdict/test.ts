@@ -19,7 +19,8 @@ export function judgeTest(
   evidence: { samples: readonly Sample<LoadDetail>[]; checks?: CheckRecord },
   plan: TimingPlan,
 ): JudgedTest {
-  const { fields, ...timing } = judgeTimingStage(evidence.samples, plan);
+  const whole = judgeTimingStage(evidence.samples, plan);
+  const { fields, ...timing } = test.heldOut ? withoutGains(whole) : whole;
   const checks = judgeChecks(test, evidence.checks);
   const stages = [...(test.categories.includes('perf') ? [timing] : []), ...checks.stages];
   const { label, width, height, throttling } = test.viewport;
@@ -28,14 +29,33 @@ export function judgeTest(
     name: test.name,
     path: test.path,
     filePath: test.filePath,
+    heldOut: test.heldOut,
     viewport: { label, width, height, throttling },
-    chips: chipsOf(stages),
+    chips: chipsOf(stages).filter(({ tag }) => !test.heldOut || tag !== 'no difference'),
     ...fields,
-    ...explain(evidence.samples, fields.metrics),
+    ...explain(test.heldOut ? [] : evidence.samples, fields.metrics),
     ...checks.fields,
     outcomes: stages.map(({ outcome }) => outcome),
   };
   return { result, stages };
+}
+
+/** Anyone who could see a held-out page's gains could tune to it, and it would prove nothing. */
+function withoutGains(stage: ReturnType<typeof judgeTimingStage>): typeof stage {
+  const worse = Object.entries(stage.fields.metrics).filter(
+    ([, { verdict }]) => verdict === 'worse',
+  );
+  const over = Object.entries(stage.fields.budgets).filter(([, { verdict }]) => verdict === 'over');
+  return {
+    ...stage,
+    chips: stage.chips.filter((tag) => tag !== 'improvement'),
+    fields: {
+      ...stage.fields,
+      metrics: Object.fromEntries(worse),
+      budgets: Object.fromEntries(over),
+      interaction: undefined,
+    },
+  };
 }
 
 function chipsOf(stages: StageResult[]): TestResult['chips'] {

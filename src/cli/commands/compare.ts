@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { CompareOptions } from '../../compare/options.ts';
 import { usageError } from '../../system/errors.ts';
 import { answerWith } from '../command.ts';
-import { commaList, duration, wholeNumber } from '../flag-values.ts';
+import { commaList, duration, shard, wholeNumber } from '../flag-values.ts';
 
 interface Flags extends CompareOptions {
   controlURL?: string;
@@ -32,6 +32,7 @@ export function register(program: Command): void {
     .option('--metric <name>', 'go on until this metric is settled, such as lcp')
     .option('--max-time <time>', 'spend at most this long, such as 10m', duration)
     .option('--strict', 'exit 4 when something is undecided')
+    .option('--shard <share>', 'take one share of the tests, such as 2/8; see merge', shard)
     .option('--out <dir>', 'where results go (default: compare-results)')
     .option('--keep-old-results', 'keep every run, not just the last 20')
     .option('--config <file>', 'the config file (default: the nearest cwv.config.*)')
