@@ -21,8 +21,9 @@ export default defineConfig({
           name: 'browser',
           include: [BROWSER_TESTS],
           testTimeout: 180_000,
+          maxConcurrency: 4,
           hookTimeout: 180_000,
-          // A timed load needs the cores to itself.
+          // Two files of browsers at once would starve a machine with two cores.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
         },

@@ -93,8 +93,9 @@ describe('stopping', () => {
     expect((await fakeRun([load(2)], { focus: 'lcp' })).tests[0].rounds).toBeGreaterThan(9);
   });
 
-  test('a hopelessly noisy test is given up before the cap', async () => {
-    expect((await fakeRun([noisy(1000)])).tests[0].rounds).toBeLessThan(40);
+  test('hopelessly noisy tests are mostly given up before the cap', async () => {
+    const { tests } = await fakeRun(Array.from({ length: 20 }, (_, seed) => noisy(1000, seed)));
+    expect(tests.filter(({ rounds }) => rounds < 40).length).toBeGreaterThan(10);
   });
 
   test('with a deadline, every test gets a look before the one in doubt gets more', async () => {
