@@ -3,6 +3,7 @@ import { readBundle } from '../system/paths.ts';
 import { type EventOf, type PageEvent, type PageState, PROBE_BINDING } from './in-page/messages.ts';
 
 const WORLD = 'cwv-harness';
+let scripts: { probe: string; timers: string } | undefined;
 
 /** Our end of the probe. Its calls wait for the page's main thread, and so may never return. */
 export interface AttachedProbe {
@@ -16,6 +17,7 @@ export interface AttachedProbe {
 }
 
 export async function attachProbe(cdp: CDPSession, notesTimers: boolean): Promise<AttachedProbe> {
+  scripts ??= { probe: readBundle('probe'), timers: readBundle('timers') };
   const events: PageEvent[] = [];
   let contextId: number | undefined;
   let watchesMutations = false;
@@ -45,8 +47,8 @@ export async function attachProbe(cdp: CDPSession, notesTimers: boolean): Promis
     cdp.send('Page.enable'),
     cdp.send('Runtime.enable'),
     cdp.send('Runtime.addBinding', { name: PROBE_BINDING, executionContextName: WORLD }),
-    runFirst(readBundle('probe'), WORLD),
-    notesTimers && runFirst(readBundle('timers')),
+    runFirst(scripts.probe, WORLD),
+    notesTimers && runFirst(scripts.timers),
   ]);
   return {
     events,

@@ -17,9 +17,12 @@ export async function execute(
 ): Promise<never> {
   const view = progressView(process.stderr);
   const signal = abortOnInterrupt();
+  // Left to Node, a promise that a scenario forgot to await would exit 1, which means "regression".
+  const strayError = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
   let answer: Answer;
   try {
-    answer = await work({ cwd: process.cwd(), signal, onProgress: view.show });
+    const working = work({ cwd: process.cwd(), signal, onProgress: view.show });
+    answer = await Promise.race([working, strayError]);
   } catch (error) {
     answer = failureAnswer(error, signal.aborted, flags);
   }
