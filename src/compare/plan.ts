@@ -82,7 +82,7 @@ export function settingsOf(
       startedAt: new Date().toISOString(),
       harnessVersion: packageVersion(),
       browserVersion,
-      notes: warnings,
+      warnings,
     },
     strict: options.strict ?? false,
     signedIn:

@@ -30,7 +30,7 @@ export interface RunSettings {
     harnessVersion: string;
     browserVersion: string;
     /** What a reader must know of the sides, such as that they are the same build. */
-    notes?: string[];
+    warnings?: { code: string; message: string; nextStep: string }[];
   };
   strict: boolean;
   /** Whether the pages were loaded with credentials, so that pictures of them may be private. */

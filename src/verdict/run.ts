@@ -26,8 +26,6 @@ export function judgeRun(
   ending: RunEnding,
   runDir: string,
 ): Report {
-  const { notes = [], ...meta } = settings.meta;
-  const nextStep = 'Check that this is what you meant to compare.';
   const tests = judged.map(({ result }) => result);
   // Whether anything was compared is a question for the whole run, not for one shard of it.
   const hasEvidence = settings.shard !== undefined || isAnyCompared(judged);
@@ -51,13 +49,10 @@ export function judgeRun(
   return {
     schemaVersion: REPORT_VERSION,
     meta: {
-      ...meta,
+      ...settings.meta,
       runDir,
       errors: [...errors, ...(ending.smokeFailure ? [ending.smokeFailure] : [])],
-      warnings: [
-        ...notes.map((message) => ({ code: 'ODD_SIDES', message, nextStep })),
-        ...planWarnings(settings),
-      ],
+      warnings: [...(settings.meta.warnings ?? []), ...planWarnings(settings)],
     },
     summary: { ...conclude(), failures },
     tests,
