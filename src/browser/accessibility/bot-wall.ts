@@ -5,9 +5,9 @@ import { TIMED_OUT, within } from '../../system/timeouts.ts';
 /** A real page may hold a captcha, or write about one, but it has more than this to say. */
 const LONGEST_WALL = 1000;
 const WALL_TITLE =
-  /^(just a moment|attention required|access (to this page has been )?denied|pardon our interruption|vercel security checkpoint|human verification|are you a (robot|human))/i;
+  /^(just a moment|attention required|access to this page has been denied|pardon our interruption|vercel security checkpoint|human verification|are you a (robot|human))/i;
 const WALL_TEXT =
-  /checking (your browser|if the site connection is secure)|verif(y|ying) (that )?you are (a )?human|unusual traffic from your/i;
+  /checking (your browser|if the site connection is secure)|verif(y|ying) (that )?you are (a )?human|unusual traffic from your|access denied.*reference #\d/is;
 const WALL_PARTS = [
   '#challenge-form',
   '#challenge-running',

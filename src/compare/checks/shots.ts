@@ -1,0 +1,128 @@
+// From the captures of a test's visits to what is stored of them.
+import { join } from 'node:path';
+import type { Capture, Picture } from '../../browser/visreg/capture.ts';
+import {
+  type Captures,
+  type Difference,
+  differenceOf,
+  elementUnder,
+} from '../../browser/visreg/difference.ts';
+import { fingerprintOf, pixelHashes } from '../../browser/visreg/fingerprint.ts';
+import { coveredShare, differencePicture } from '../../browser/visreg/pixels.ts';
+import { isBlank, savePicture } from '../../browser/visreg/png.ts';
+import type { VisregOptions } from '../../config/check-settings.ts';
+import type { SideName } from '../../config/journey.ts';
+import type { Failure } from '../../sampling/sample.ts';
+import type { Masker } from '../../system/secrets.ts';
+import type { StoredShot } from '../../verdict/checks/record.ts';
+import { type Breakdown, breakdownOf } from '../../verdict/load-failures.ts';
+import type { Sighting } from './examine.ts';
+
+const LISTED_REGIONS = 20;
+const LISTED_MASKS = 200;
+
+export interface ComparedShots {
+  differences: { selector: string; difference: Difference }[];
+  newSelectors: string[];
+  breakdown?: Breakdown;
+}
+
+export async function compareShots(
+  sightings: Sighting[],
+  options: VisregOptions,
+): Promise<ComparedShots> {
+  const compared: ComparedShots = { differences: [], newSelectors: [] };
+  for (const [index, selector] of options.selectors.entries()) {
+    const on = (side: SideName) =>
+      sightings
+        .filter((each) => each.side === side && each.captures)
+        .map(({ captures }) => captures?.[index]);
+    const baselines = on('baseline').filter((capture) => capture != null);
+    const candidates = on('candidate');
+    const missing = emptyCapture(selector, 'matches nothing visible');
+    if (!areCaptures(candidates)) {
+      const baseline = baselines.length === 0 ? missing : undefined;
+      compared.breakdown ??= breakdownOf({ baseline, candidate: missing }, true);
+    } else if (!areCaptures(baselines)) compared.newSelectors.push(selector);
+    else {
+      const difference = await differenceOf(baselines, candidates, options.colorTolerance);
+      compared.differences.push({ selector, difference });
+      if (await showsNothing(selector, difference)) {
+        const blank = emptyCapture(selector, 'captures an empty area');
+        compared.breakdown ??= breakdownOf({ baseline: blank, candidate: blank }, true);
+      }
+    }
+  }
+  return compared;
+}
+
+const areCaptures = (captures: (Capture | null | undefined)[]): captures is Captures =>
+  captures.length > 0 && captures.every(Boolean);
+
+/** A blank document is the load's to report, which spares decoding every page. */
+async function showsNothing(selector: string, { regions, before }: Difference): Promise<boolean> {
+  return selector !== 'document' && regions.length === 0 && isBlank(before);
+}
+
+function emptyCapture(selector: string, fault: string): Failure {
+  return {
+    code: 'EMPTY_CAPTURE',
+    message: `The selector ${selector} ${fault}, so nothing was compared there.`,
+    nextStep: 'Correct `visreg.selectors`, or have the scenario wait for the content.',
+  };
+}
+
+/** Writes a picture once, however often it is asked for. Gives its path within the run's folder. */
+export type Album = (name: string, picture: Picture) => Promise<string>;
+
+export function albumIn(runDir: string, folder: string): Album {
+  const saved = new Map<Picture, string>();
+  return async (name, picture) => {
+    const path = saved.get(picture) ?? `${folder}/${name}.png`;
+    if (!saved.has(picture)) await savePicture(join(runDir, path), picture);
+    saved.set(picture, path);
+    return path;
+  };
+}
+
+export async function storeShot(
+  { selector, difference }: ComparedShots['differences'][number],
+  sightings: Sighting[],
+  save: Album,
+  mask: Masker,
+): Promise<StoredShot> {
+  const { before, after, regions, masks, rules, changedShare, variesOnCandidate } = difference;
+  const [baseline, candidate] = ['baseline', 'candidate'].map(
+    (side) => sightings.find((each) => each.side === side && each.appearance)?.appearance,
+  );
+  const noise = masks.filter(({ reason }) => reason === 'noise').map(({ box }) => box);
+  const sizeOf = ({ width, height }: Picture) => ({ width, height });
+  const isMarked = regions.length > 0 || masks.length > 0;
+  const baselineImage = await save('baseline', before);
+  return {
+    selector,
+    changedShare,
+    maskedShare: coveredShare(before, after, noise),
+    size: { baseline: sizeOf(before), candidate: sizeOf(after) },
+    images: {
+      baseline: baselineImage,
+      candidate: await save('candidate', after),
+      ...(isMarked && {
+        difference: await save('difference', await differencePicture(before, after, rules)),
+      }),
+    },
+    regions: regions.slice(0, LISTED_REGIONS).map(({ box, pixels }) => {
+      // What was there before counts too: it may have been removed.
+      const under = elementUnder(box, [...before.drawn, ...after.drawn]);
+      return { box, pixels, element: mask(under?.element ?? '') };
+    }),
+    regionCount: regions.length,
+    masked: masks.slice(0, LISTED_MASKS).map((each) => ({ ...each, element: mask(each.element) })),
+    variesOnCandidate,
+    isCutOff: before.isCutOff || after.isCutOff,
+    ...(regions.length > 0 && {
+      fingerprint: fingerprintOf(difference, baseline && candidate && { baseline, candidate }),
+      pixels: pixelHashes(difference),
+    }),
+  };
+}

@@ -1,0 +1,82 @@
+// Tells old violations from new ones by what the element is, since markup moves between builds.
+import type { Traits, Violation } from '../../config/page-findings.ts';
+
+export interface Matched {
+  status: 'new' | 'changed' | 'fixed' | 'old';
+  violation: Violation;
+}
+
+/** Traits that make two elements of a kind the same one, surest first. `needs` must not be empty. */
+const LIKENESSES: { traits: (keyof Traits)[]; needs?: keyof Traits }[] = [
+  { traits: ['anchor', 'content', 'near', 'place'] },
+  { traits: ['anchor', 'content', 'near', 'classes'] },
+  { traits: ['anchor', 'content', 'near'] },
+  { traits: ['anchor', 'content'], needs: 'content' },
+  { traits: ['anchor'], needs: 'anchor' },
+  { traits: ['content'], needs: 'content' },
+  { traits: ['anchor', 'place'] },
+  { traits: ['anchor', 'content', 'classes'], needs: 'classes' },
+  { traits: ['anchor', 'near', 'classes'], needs: 'classes' },
+];
+
+/** Each violation of the baseline excuses one of the candidate's, so one more of a kind is new. */
+export function matchViolations(
+  baseline: readonly Violation[],
+  candidate: readonly Violation[],
+): Matched[] {
+  const unmatched = new Set(baseline);
+  const twins = new Map<Violation, Violation>();
+  for (const { traits, needs } of LIKENESSES) {
+    const keyOf = (each: Violation) =>
+      [each.rule, each.traits.kind, ...traits.map((name) => each.traits[name])].join('\n');
+    const waiting = new Map<string, Violation[]>();
+    // Backwards, so that `pop` takes them in the page's order.
+    for (const each of [...unmatched].reverse()) {
+      if (needs && !each.traits[needs]) continue;
+      const alike = waiting.get(keyOf(each)) ?? [];
+      alike.push(each);
+      waiting.set(keyOf(each), alike);
+    }
+    for (const each of candidate.filter((violation) => !twins.has(violation))) {
+      const twin = waiting.get(keyOf(each))?.pop();
+      if (!twin) continue;
+      twins.set(each, twin);
+      unmatched.delete(twin);
+    }
+  }
+  return [
+    ...candidate.map((violation) => ({
+      violation,
+      status: statusOf(violation, twins.get(violation)),
+    })),
+    ...[...unmatched].map((violation) => ({ violation, status: 'fixed' as const })),
+  ];
+}
+
+function statusOf(now: Violation, before: Violation | undefined): Matched['status'] {
+  if (!before) return 'new';
+  const isSame = now.detail === before.detail && now.traits.content === before.traits.content;
+  return isSame ? 'old' : 'changed';
+}
+
+/** The first scans of each side, less what further scans show to come and go by itself. */
+export function matchScans(scans: Record<'baseline' | 'candidate', Violation[][]>): Matched[] {
+  const [baseline = [], ...otherBaselines] = scans.baseline;
+  const [candidate = [], ...otherCandidates] = scans.candidate;
+  const lackedByAll = (others: Violation[][]) => {
+    const matches = others.flatMap((other) => matchViolations(other, candidate));
+    const had = matches.filter(({ status }) => status !== 'new');
+    const shared = new Set(had.map(({ violation }) => violation));
+    return (violation: Violation) => others.length > 0 && !shared.has(violation);
+  };
+  const isNeverOnBaseline = lackedByAll(otherBaselines);
+  const isOneOff = lackedByAll(otherCandidates);
+  return matchViolations(baseline, candidate).flatMap((match): Matched[] => {
+    const { status, violation } = match;
+    if (status !== 'new') return [match];
+    // An advert's frame holds other faults on every load.
+    if (violation.traits.kind.startsWith('framed ') && isOneOff(violation)) return [];
+    const isOld = otherBaselines.length > 0 && !isNeverOnBaseline(violation);
+    return [isOld ? { status: 'old', violation } : match];
+  });
+}
