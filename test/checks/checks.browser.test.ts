@@ -84,7 +84,7 @@ const SCENARIOS = `
 `;
 
 const sites = [];
-let run;
+const run = {};
 const testOf = (name) => run.json.tests.find((test) => test.name === name);
 const chipsOf = (name) => testOf(name).chips.map(({ tag }) => tag);
 const inRun = (path) => join(run.json.meta.runDir, path);
@@ -100,7 +100,7 @@ beforeAll(async () => {
     'ab-tests/shop.abtest.ts': SCENARIOS,
   });
   const flags = ['--viewports', 'phone', '--categories', 'visreg,accessibility', '--json'];
-  run = await runCli(['compare', ...sites.map(({ url }) => url), ...flags], { cwd });
+  Object.assign(run, await runCli(['compare', ...sites.map(({ url }) => url), ...flags], { cwd }));
 });
 afterAll(() => Promise.all(sites.map((each) => each.close())));
 

@@ -17,6 +17,10 @@ const WALL_PARTS = [
 ].join();
 
 export async function isBotWall(page: Page): Promise<boolean> {
+  // A load that is refused ends with its status, before the page that explains it is there.
+  await page
+    .waitForURL(/^(http|chrome-error)/, { waitUntil: 'domcontentloaded', timeout: 2000 })
+    .catch(() => {});
   const reading = page.evaluate(
     ({ parts, length }) => ({
       title: document.title,
