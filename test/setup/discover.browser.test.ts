@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { pagesLedger } from '../../src/experiments/held-out.ts';
+import { appendRecord } from '../../src/system/ledger.ts';
 import { runCli as runAlone } from '../support/cli.ts';
 import { folderWith } from '../support/folders.ts';
 import { ARTICLE, page, serveRoutes } from '../support/sites.ts';
@@ -17,11 +19,11 @@ test.concurrent('a server-rendered site gets a scenario a template, and nothing 
 }) => {
   const other = await serveRoutes({});
   const post = page(
-    `<article>${ARTICLE}<details><summary>Bob's notes</summary>None</details></article>`,
+    `<a href="/">Home</a><article>${ARTICLE}<details><summary>Bob's notes</summary>None</details></article>`,
   );
   const site = await serveRoutes({
     '/': page(`<h1>Shop</h1><a href="/item">Item</a> <a href="/logout">Bye</a> <a href="/x">Sign out</a>
-      <a href="/y" data-method="delete">Go</a> <a href="/old">Old</a> <a href="/away">Away</a>
+      <a href="/y" data-method="delete">Go</a> <a href="/pricing/">Prices</a> <a href="/old">Old</a> <a href="/away">Away</a>
       <a href="/private/a">Private</a> <form action="/buy"><button aria-expanded="false">Buy</button></form>`),
     '/robots.txt': 'User-agent: *\nDisallow: /private',
     '/sitemap.xml': `<urlset>${[1, 2].map((n) => `<url><loc>https://shop.invalid/blog/${n}</loc></url>`).join('')}</urlset>`,
@@ -39,6 +41,8 @@ test.concurrent('a server-rendered site gets a scenario a template, and nothing 
     'ab-tests/blog-page.abtest.ts': mine,
   });
 
+  await appendRecord(pagesLedger({ root: cwd }), () => ({ measured: [], heldOut: ['/pricing'] }));
+
   const run = await runCli(['discover', site.url, '--json'], { cwd });
   expect(outcomes(run)).toEqual({
     '/': 'covered',
@@ -46,7 +50,7 @@ test.concurrent('a server-rendered site gets a scenario a template, and nothing 
     '/item': [],
   });
   const asked = site.requests.map(({ url }) => url);
-  expect(asked.filter((url) => /^\/(logout|x|y|buy|like|private)/.test(url))).toEqual([]);
+  expect(asked.filter((url) => /^\/(logout|x|y|buy|like|private|pricing)/.test(url))).toEqual([]);
   expect(site.requests.filter(({ headers }) => headers['x-key'] !== 'open-sesame')).toEqual([]);
   expect(other.requests).toEqual([]);
   expect(readFileSync(join(cwd, 'ab-tests/blog-page.abtest.ts'), 'utf8')).toBe(mine);
@@ -56,7 +60,7 @@ test.concurrent('a server-rendered site gets a scenario a template, and nothing 
   });
 });
 
-test.concurrent('a single-page app is crawled by the links that its script makes', async () => {
+test.concurrent('a single-page app is crawled signed in, by the links that its script makes', async () => {
   const app = `const views = {
       '/': '<h1>Mail</h1><a href="/inbox">Inbox</a>',
       '/inbox': '<a href="/">Home</a><button role="tab" onclick="this.ariaSelected = true">Unread</button>',
@@ -69,10 +73,18 @@ test.concurrent('a single-page app is crawled by the links that its script makes
       history.pushState(null, '', event.target.href);
       show();
     };
-    setTimeout(show, 100);`;
+    if (localStorage.user) setTimeout(show, 100);`;
   const html = page('<script src="/app.js"></script>');
   const site = await serveRoutes({ '/': html, '/inbox': html, '/app.js': app });
-  const run = await runCli(['discover', site.url, '--json', '--dry-run']).finally(site.close);
+  const cwd = folderWith({
+    'cwv.config.mjs': `export default { async signIn({ page }) {
+      await page.goto('/');
+      await page.evaluate(() => { localStorage.user = 'somebody'; });
+    } };`,
+  });
+  const run = await runCli(['discover', site.url, '--json', '--dry-run'], { cwd }).finally(
+    site.close,
+  );
   expect(outcomes(run)).toEqual({
     '/': ['follow "Inbox"', 'go back'],
     '/inbox': ['open the "Unread" tab'],
