@@ -1,0 +1,25 @@
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import type { MergeOptions } from '../../compare/merge.ts';
+import { answerWith } from '../command.ts';
+
+const EXAMPLES = [
+  'merge shard-1 shard-2 shard-3',
+  'merge downloads                         every shard in that folder',
+];
+
+export function register(program: Command): void {
+  const command = program
+    .command('merge')
+    .description('join the shards of `compare --shard` into one report')
+    .argument('<dirs...>', "each shard's folder, or a folder of them")
+    .option('--out <dir>', 'where results go (default: compare-results)')
+    .option('--keep-old-results', 'keep every run, not just the last 20');
+
+  answerWith<Omit<MergeOptions, 'dirs'>>(command, EXAMPLES, async (flags, context, dirs) => {
+    const { merge } = await import('../../compare/merge.ts');
+    const { reportAnswer } = await import('../report-answer.ts');
+    const report = await merge({ ...flags, dirs }, context);
+    return reportAnswer(report, dirname(report.meta.runDir));
+  });
+}
