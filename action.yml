@@ -7,19 +7,19 @@ inputs:
     default: .
   args:
     description: Flags for `cwv-harness compare`, such as `--pages /,/pricing --strict`. No shell reads them.
-    default: ''
+    default: ""
   baseline:
     description: A URL, a folder or a git ref. By default, the commit that the pull request builds on.
-    default: ''
+    default: ""
   candidate:
     description: A URL, a folder or a git ref. By default, what is checked out.
     default: .
   shard:
     description: Measure one share of the tests, such as `2/8`, and leave the verdict to a job that merges.
-    default: ''
+    default: ""
   merge:
     description: With `true`, measure nothing and merge this workflow run's shards.
-    default: 'false'
+    default: "false"
   name:
     description: Names the artifact and the comment. Each comparison of a pull request needs its own.
     default: cwv-harness
@@ -28,10 +28,10 @@ inputs:
     default: auto
   comment:
     description: Whether to keep a comment on the pull request up to date.
-    default: 'true'
+    default: "true"
   cache:
     description: Whether to keep the baseline's build for the pull request's next push.
-    default: 'true'
+    default: "true"
   token:
     description: For the comment, which needs write access to pull requests. No build sees it.
     default: ${{ github.token }}

@@ -51,7 +51,8 @@ const STEPS: Record<string, (context: RunContext) => Promise<Partial<Answer>>> =
       await announce((maxBytes) => renderMarkdown(report, { title, reportUrl, maxBytes }));
       return { exitCode: report.summary.exitCode, closingLine: closingLine(report) };
     }
-    if (reportUrl) return { exitCode: EXIT.ok, text: () => 'The job that merges gives the verdict.' };
+    if (reportUrl)
+      return { exitCode: EXIT.ok, text: () => 'The job that merges gives the verdict.' };
     throw cannotMeasure('SHARD_NOT_UPLOADED', 'The upload failed.', 'Run this job again.');
   },
 };

@@ -29,7 +29,7 @@ export async function merge(
 ): Promise<Report> {
   const { cwd, signal, onProgress } = runContext(given);
   const shards = await readShards(options.dirs.map((dir) => resolve(cwd, dir)));
-  const out = await outFolderOf(options.out, cwd);
+  const out = outFolderOf(options.out, cwd);
   await checkOutFolder(out);
   const dir = await newRunFolder(out);
   let report: Report;
@@ -63,7 +63,6 @@ function settingsOf(shards: Shards): RunSettings {
       ...first.meta,
       startedAt: all.map(({ meta }) => meta.startedAt).sort()[0] ?? first.meta.startedAt,
       browserVersion: [...new Set(all.map(({ meta }) => meta.browserVersion))].join(', '),
-      notes: [...new Set(all.flatMap(({ meta }) => meta.notes ?? []))],
     },
     tests: all
       .flatMap(({ tests }) => tests)

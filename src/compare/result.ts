@@ -1,7 +1,7 @@
 // A stored run's verdict, as the run itself reached it.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { loadProject } from '../config/load.ts';
+import { projectRootOf } from '../config/load.ts';
 import { type RunContext, runContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
@@ -14,7 +14,7 @@ export async function readResult(
   { dir }: { dir?: string } = {},
   given: Partial<RunContext> = {},
 ): Promise<Report> {
-  const path = await outFolderOf(dir, runContext(given).cwd);
+  const path = outFolderOf(dir, runContext(given).cwd);
   const runDir = await findRun(/report\.(json|html)$/.test(path) ? dirname(path) : path);
   // A run that was killed has no report, and is judged on the samples that it left.
   if (!existsSync(join(runDir, RUN_FILES.report))) return judgeStoredRun(runDir);
@@ -23,8 +23,8 @@ export async function readResult(
   return { ...report, meta: { ...report.meta, runDir } };
 }
 
-export async function outFolderOf(dir: string | undefined, cwd: string): Promise<string> {
-  return dir ? resolve(cwd, dir) : join((await loadProject(cwd)).root, 'compare-results');
+export function outFolderOf(dir: string | undefined, cwd: string): string {
+  return dir ? resolve(cwd, dir) : join(projectRootOf(cwd), 'compare-results');
 }
 
 export async function readStoredReport(runDir: string): Promise<Report> {
