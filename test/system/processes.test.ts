@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { withLock } from '../../src/system/locks.ts';
+import { startTimeOf } from '../../src/system/process-table.ts';
+import { startProcess } from '../../src/system/processes.ts';
+import { folderWith } from '../support/folders.ts';
+
+test('stopping a process also ends a child that detached and ignores SIGTERM', async () => {
+  const stubborn = `process.on('SIGTERM', () => {}); console.log(process.pid); setInterval(() => {}, 1000)`;
+  const parent = `child_process.spawn(process.execPath, ['-e', ${JSON.stringify(stubborn)}], { detached: true, stdio: 'inherit' }).unref()`;
+  const { child, stop } = startProcess([process.execPath, '-e', parent], {
+    env: { FORCE_COLOR: '0' },
+  });
+  const pid = Number((await once(child.stdout, 'data'))[0]);
+  expect(startTimeOf(pid)).not.toBeNull();
+  await stop(100);
+  await vi.waitFor(() => expect(startTimeOf(pid)).toBeNull());
+});
+
+test('holders of a lock take turns, and a waiter can give up', async () => {
+  const path = join(folderWith(), 'thing');
+  const inside = [];
+  const hold = () =>
+    withLock(path, async () => {
+      inside.push('in');
+      await sleep(20);
+      inside.push('out');
+    });
+  await Promise.all([hold(), hold(), hold()]);
+  expect(inside.join()).toBe('in,out,in,out,in,out');
+  const waiting = () => withLock(path, hold, { signal: AbortSignal.timeout(50) });
+  await expect(withLock(path, waiting)).rejects.toThrow(/aborted/);
+});
