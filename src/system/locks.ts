@@ -41,8 +41,16 @@ export async function withLock<T>(
 
 /** Two measurements at once would slow each other, so they take turns. */
 export function withMachineToItself<T>(context: RunContext, work: () => Promise<T>): Promise<T> {
+  // A command that a lab is timing may itself measure, and would wait for its parent for ever.
+  const holder = Number(process.env.CWV_HARNESS_MEASURING);
+  if (holder && holder !== process.pid && isRunning(holder)) return work();
+
   const message = 'Another measurement is running on this machine. Waiting for it to end.';
-  return withLock(join(stateDir(), 'measurement'), work, {
+  const tellingChildren = () => {
+    process.env.CWV_HARNESS_MEASURING = String(process.pid);
+    return work().finally(() => delete process.env.CWV_HARNESS_MEASURING);
+  };
+  return withLock(join(stateDir(), 'measurement'), tellingChildren, {
     signal: context.signal,
     onWait: () => context.onProgress({ kind: 'note', message }),
   });
