@@ -33,3 +33,14 @@ export interface Leaderboard {
   /** Oldest first. */
   trials: LeaderboardRow[];
 }
+
+/** What `verify-integrity` finds. */
+export interface Integrity {
+  schemaVersion: 1;
+  ok: boolean;
+  trials: number;
+  /** Trials that were graded again from their raw samples. */
+  recomputed: number;
+  restored: number;
+  findings: { severity: 'fail' | 'note'; code: string; message: string; nextStep: string }[];
+}

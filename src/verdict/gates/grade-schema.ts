@@ -62,6 +62,32 @@ export interface Grade {
   gates: Gate[];
 }
 
+/** What `run`, `regrade` and `verdict` give. Less `dir` and `file`, it is what `file` holds. */
+export interface TrialResult extends Grade {
+  schemaVersion: 1;
+  experiment: string;
+  hypothesis: string;
+  /** The id of the trial's ledger record, and its place among the trials. */
+  id: string;
+  number: number;
+  kind: 'run' | 'regrade' | 'verdict';
+  dir: string;
+  file: string;
+}
+
+export interface SelftestResult extends Pick<Grade, 'objective' | 'effect' | 'pages' | 'gates'> {
+  schemaVersion: 1;
+  ok: boolean;
+  faults: string[];
+  dir: string;
+}
+
+/** What the ledger says of a grade. */
+export function summaryOf({ outcome, effect, gates }: Grade) {
+  const statuses = gates.map(({ name, status }) => [name, status] as const);
+  return { outcome, effect, gates: Object.fromEntries(statuses) };
+}
+
 /** Fails with its `faults` as evidence, or passes with `otherwise`. */
 export function gate(name: GateName, faults: string[], otherwise: string): Gate {
   const evidence = faults.length > 0 ? faults : [otherwise];

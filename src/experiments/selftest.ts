@@ -1,0 +1,65 @@
+// `selftest`: the battery on one commit against itself. It is not a trial, and is not counted.
+import { join } from 'node:path';
+import { newRunFolder, publishRun } from '../compare/run-folder.ts';
+import { loadProject } from '../config/load.ts';
+import { maskAddresses } from '../system/address-secrets.ts';
+import type { RunContext } from '../system/context.ts';
+import { gradeBattery, SELFTEST_BAR, selftestFaults } from '../verdict/gates/grade.ts';
+import type { SelftestResult } from '../verdict/gates/grade-schema.ts';
+import { canMeasure, checkRounds, takeBattery } from './battery.ts';
+import { candidateNamed } from './candidate.ts';
+import { batteryTests, scenariosBySide } from './conditions.ts';
+import { type OpenRig, openRig } from './rig.ts';
+import { objectiveNamed } from './rules.ts';
+import type { ProjectOptions } from './scaffold.ts';
+import { readEvidence, reportOn } from './stored-battery.ts';
+
+export interface SelftestOptions extends ProjectOptions {
+  /** A git ref, or `.` for the working tree. The default is `HEAD`. */
+  ref?: string;
+  profile?: string;
+  rounds?: number;
+}
+
+export async function selftest(
+  options: SelftestOptions,
+  context: RunContext,
+  rig: OpenRig = openRig,
+): Promise<SelftestResult> {
+  const { ref = 'HEAD', profile = 'lcp' } = options;
+  const project = await loadProject(context.cwd, options.config);
+  const { config } = project;
+  const objective = objectiveNamed(profile, config);
+  await candidateNamed(ref, project, context.cwd);
+  const { measured } = await scenariosBySide(project);
+  const targets = canMeasure(measured, objective, config).map(({ name }) => maskAddresses(name));
+  const tests = batteryTests(measured, targets, config);
+  const rounds = checkRounds(options.rounds, tests, SELFTEST_BAR, config);
+
+  const out = join(project.root, 'compare-results');
+  const battery = {
+    project,
+    sides: { baseline: ref, candidate: ref },
+    tests,
+    rounds,
+    declared: [],
+  };
+  const begin = async () => ({ dir: await newRunFolder(out) });
+  const { dir } = await takeBattery(battery, begin, context, rig);
+  const evidence = await readEvidence(dir, await reportOn(dir));
+  await publishRun(out, dir);
+  const grade = gradeBattery(evidence, { kind: 'run', objective, bar: SELFTEST_BAR });
+  const faults = selftestFaults(grade);
+  const { effect, pages } = grade;
+  const gates = grade.gates.filter(({ group }) => group !== 'objective');
+  return {
+    schemaVersion: 1,
+    ok: faults.length === 0,
+    faults,
+    objective,
+    effect,
+    pages,
+    gates,
+    dir,
+  };
+}
