@@ -22,6 +22,7 @@ import {
 } from './compression.ts';
 import { edgeCertificate } from './edge-certificate.ts';
 import { headersInward, headersOutward } from './edge-headers.ts';
+import { queueByUrgency } from './edge-priority.ts';
 import type { Served } from './static-server.ts';
 
 /** In megabytes. At Node's default of 10, a page with many large images has its streams refused. */
@@ -80,12 +81,13 @@ export async function startEdge(
   }
 
   async function relay(request: Http2ServerRequest, response: Http2ServerResponse): Promise<void> {
+    const itsTurn = queueByUrgency(request, response);
     const answer = await ask(request, response);
-    const begin = (headers: OutgoingHttpHeaders) => {
+    // A pipeline would end the stream cleanly, and half a page would pass for a whole one.
+    answer.once('error', () => drop(request));
+    await itsTurn();
+    const begin = (headers: OutgoingHttpHeaders) =>
       response.writeHead(answer.statusCode ?? 502, headers);
-      // A pipeline would end the stream cleanly, and half a page would pass for a whole one.
-      answer.once('error', () => drop(request));
-    };
     const outward = headersOutward(answer.headers, edge, app);
     const encoding = encodingToAdd(request, answer);
     if (!encoding) {

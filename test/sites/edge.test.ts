@@ -4,8 +4,9 @@ import { createServer } from 'node:http';
 import { connect } from 'node:http2';
 import { request as requestOverTls } from 'node:https';
 import { buffer } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { brotliDecompressSync, createBrotliDecompress, gunzipSync, gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startEdge } from '../../src/sites/edge.ts';
 import { edgeCertificate } from '../../src/sites/edge-certificate.ts';
 import { listenOnLoopback } from '../../src/system/listen.ts';
@@ -93,6 +94,37 @@ test.each(['before', 'text/html', 'image/png'])(
     expect(stream.rstCode).not.toBe(0);
   },
 );
+
+test('a stylesheet goes before an image that was ready first, but a stuck one does not hold it', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const sheets = [];
+  const { ask } = await edgeBefore((request, response) =>
+    request.url === '/image' ? response.end('image') : sheets.push(response),
+  );
+  const arrived = [];
+  const load = (dest, priority) =>
+    ask(`/${dest}`, { 'sec-fetch-dest': dest, priority }).then(({ stream }) => {
+      stream.resume();
+      arrived.push(dest);
+    });
+  const untilHeld = async (count) => {
+    while (vi.getTimerCount() === 0 || sheets.length < count) await setImmediate();
+  };
+
+  const both = Promise.all([load('style', 'u=0'), load('image', 'u=2, i')]);
+  await untilHeld(1);
+  sheets[0].end('style');
+  await both;
+  expect(arrived).toEqual(['style', 'image']);
+
+  load('style', 'u=0').catch(() => {});
+  const image = load('image', 'i');
+  await untilHeld(2);
+  vi.advanceTimersByTime(50);
+  await image;
+  expect(arrived).toEqual(['style', 'image', 'image']);
+});
 
 test('a WebSocket is passed both ways', async () => {
   const { server, edge } = await edgeBefore(() => {});
