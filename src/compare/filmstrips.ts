@@ -69,7 +69,7 @@ export async function recordFilmstrips(session: Session, tests: PlannedTest[]): 
   const { timing } = await readSettings(dir);
   const samplesOf = await indexSamples<LoadDetail>(join(dir, RUN_FILES.samples));
   const choices = [];
-  for (const test of tests) {
+  for (const test of tests.filter(({ settings }) => !settings.heldOut)) {
     const samples = await samplesOf(test.settings.id);
     const plans = SIDES.flatMap((side) => planLike(samples, side, test, session) ?? []);
     const watchedMs = samples.map(({ detail }) => detail?.watchedMs ?? 0);

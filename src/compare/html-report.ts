@@ -4,17 +4,16 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { LoadDetail } from '../browser/load-detail.ts';
 import { type Content, html, type Markup } from '../report/html/markup.ts';
-import { filmstrip } from '../report/site/filmstrip.ts';
+import { pictureSections } from '../report/site/picture-sections.ts';
 import { renderReportPage } from '../report/site/report-page.ts';
 import { logSections, metricsTable, testSection } from '../report/site/test-section.ts';
 import { timingSections } from '../report/site/timing-sections.ts';
-import { section } from '../report/site/wording.ts';
 import { indexSamples } from '../sampling/sample-file.ts';
 import { writeAtomically } from '../system/files.ts';
 import { isFailing, worstFirst } from '../verdict/chips.ts';
-import type { Report, TestResult } from '../verdict/report-schema.ts';
+import type { Report } from '../verdict/report-schema.ts';
 import { readFilms } from './filmstrips.ts';
-import { embeddedPictures, linkedPictures, type Pictures } from './pictures.ts';
+import { embeddedPictures, linkedPictures } from './pictures.ts';
 import { RUN_FILES } from './run-folder.ts';
 import { timingEvidence } from './timing-evidence.ts';
 
@@ -48,9 +47,11 @@ export async function renderHtmlReport(
   { pictures = true }: HtmlOptions = {},
 ): Promise<{ whole: string; light?: string }> {
   const samplesOf = await indexSamples<LoadDetail>(join(dir, RUN_FILES.samples));
-  const sources = { embedded: embeddedPictures(dir), linked: linkedPictures() };
+  const files = linkedPictures(dir);
+  const copies = embeddedPictures(dir, files);
   const sections = { whole: [] as Markup[], light: [] as Markup[] };
   let extraLength = 0;
+  let isFull = false;
 
   for (const [index, test] of worstFirst(report.tests).entries()) {
     const isNotable = test.chips.some(({ tag }) => isFailing(tag) || tag === 'improvement');
@@ -65,19 +66,22 @@ export async function renderHtmlReport(
     }
     const table = metricsTable(test);
     const timing = timingSections(test, timingEvidence(test, await samplesOf(test.id)));
-    const linked = await pictureSections(dir, test, pictures ? sources.linked : undefined);
+    // A film shows when everything was painted, gains included.
+    const films = test.heldOut ? [] : await readFilms(dir, test.id);
+    const linked = await pictureSections(test, films, pictures ? files : undefined);
     const hasPictures = linked.source.includes('<img');
     const elsewhere = `This file is full. The pictures of this test are in ${basename(dir)}/${LIGHT_FILE}.`;
     const embedded = !hasPictures
       ? linked
-      : sources.embedded.isSpent()
-        ? html`${note(elsewhere)}${await pictureSections(dir, test)}`
-        : await pictureSections(dir, test, sources.embedded);
+      : copies.isSpent()
+        ? html`${note(elsewhere)}${await pictureSections(test, films)}`
+        : await pictureSections(test, films, copies);
     add('whole', [table, embedded, timing, logSections(test)]);
     add('light', [table, linked, timing, logSections(test)]);
+    isFull ||= hasPictures && copies.isSpent();
     extraLength += embedded.source.length - linked.source.length;
   }
-  const isLarge = extraLength > LARGE_PICTURES || sources.embedded.isSpent();
+  const isLarge = extraLength > LARGE_PICTURES || isFull;
   return {
     whole: renderReportPage(report, sections.whole),
     light: isLarge ? renderReportPage(report, sections.light, { hasImageFiles: true }) : undefined,
@@ -85,19 +89,3 @@ export async function renderHtmlReport(
 }
 
 const note = (text: string) => html`<p class="muted small">${text}</p>`;
-
-async function pictureSections(dir: string, test: TestResult, pictures?: Pictures) {
-  return html`${pictures && !test.heldOut && (await filmSection(dir, test, pictures))}`;
-}
-
-async function filmSection(dir: string, test: TestResult, pictures: Pictures): Promise<Content> {
-  const lanes = [];
-  for (const film of await readFilms(dir, test.id)) {
-    const sources = await Promise.all(film.frames.map(({ file }) => pictures.frame(file)));
-    const frames = film.frames.map(({ at }, index) => ({ at, src: sources[index] ?? '' }));
-    if (sources.includes(undefined)) return undefined;
-    lanes.push({ ...film, frames });
-  }
-  const caveat = 'one extra load, outside the timed rounds';
-  return lanes.length > 0 && section('Filmstrip', filmstrip(lanes, test.viewport), caveat);
-}

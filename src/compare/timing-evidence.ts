@@ -3,6 +3,7 @@ import type { LoadDetail } from '../browser/load-detail.ts';
 import type { TimingEvidence } from '../report/site/timing-sections.ts';
 import { isUsable, type Pair, pairUp, type Sample } from '../sampling/sample.ts';
 import { sum } from '../stats/summary.ts';
+import { matchRequests } from '../verdict/causes/matching.ts';
 import { valuesOf } from '../verdict/metric.ts';
 import type { TestResult } from '../verdict/report-schema.ts';
 
@@ -42,13 +43,4 @@ function waterfallOf(pair: Pair<LoadDetail>): TimingEvidence['typical'] {
     pair.candidate.detail?.requests ?? [],
   );
   return rows.length > 0 ? { round: pair.baseline.round, rows, loads } : undefined;
-}
-
-function matchRequests(before: LoadDetail['requests'], after: LoadDetail['requests']) {
-  const left = [...before];
-  const rows = after.map((candidate) => {
-    const at = left.findIndex(({ url }) => url === candidate.url);
-    return { candidate, baseline: at < 0 ? undefined : left.splice(at, 1)[0] };
-  });
-  return [...rows, ...left.map((baseline) => ({ baseline }))];
 }

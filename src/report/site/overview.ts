@@ -21,13 +21,14 @@ const STATUS: Record<Report['summary']['status'], [sign: string, Tone]> = {
   'not-measured': ['!', 'warn'],
 };
 
-const TALLY: [Tone, string][] = [
-  ['bad', 'failing'],
-  ['warn', 'in doubt'],
-  ['good', 'improved'],
-  ['info', 'new or accepted'],
-  ['neutral', 'unchanged'],
-];
+const TALLY = {
+  bad: 'failing',
+  warn: 'in doubt',
+  good: 'improved',
+  info: 'new or accepted',
+  neutral: 'unchanged',
+  'held neutral': 'held out',
+};
 
 type Change = ReturnType<typeof largestChanges>[number];
 
@@ -55,11 +56,16 @@ function sideName({ meta }: Report, side: 'baseline' | 'candidate'): Markup {
 }
 
 function tally(tests: readonly TestResult[]): Markup {
-  const groups = TALLY.map(([tone, label]) => ({
-    tone,
-    label,
-    count: tests.filter((test) => toneOfTest(test) === tone).length,
-  })).filter(({ count }) => count > 0);
+  // A held-out test that shows no change may still have had one.
+  const kindOf = (test: TestResult) =>
+    test.heldOut && toneOfTest(test) === 'neutral' ? 'held neutral' : toneOfTest(test);
+  const groups = Object.entries(TALLY)
+    .map(([tone, label]) => ({
+      tone,
+      label,
+      count: tests.filter((test) => kindOf(test) === tone).length,
+    }))
+    .filter(({ count }) => count > 0);
   return html`<div class="tally">${groups.map(({ tone, count }) => html`<i class="${tone}" style="flex-grow:${count}"></i>`)}</div>
 <p class="muted small">${countOf(tests.length, 'test')}: ${groups.map(({ count, label }) => `${count} ${label}`).join(', ')}</p>`;
 }
@@ -90,9 +96,11 @@ function largestDoubts(tests: readonly TestResult[]): Change[] {
 
 function changeCard([{ test, name, metric }, ...others]: [Change, ...Change[]]): Markup {
   const { baseline, candidate, delta, interval, unit, verdict } = metric;
-  const causes = test.causes.filter((cause) => cause.metric === name).slice(0, 2);
+  const causes = test.causes.filter((cause) =>
+    [cause.metric, ...cause.alsoExplains].includes(name),
+  );
   // The card's own figure is the start of each sentence.
-  const reasons = causes.map(({ text }) => text.replace(/^[^:`]*\d[^:`]*: /, ''));
+  const reasons = causes.slice(0, 2).map(({ text }) => text.replace(/^.*?: /, ''));
   const elsewhere = others.map(
     (other) => `${other.test.viewport.label} ${formatChange(other.metric.delta, unit)}`,
   );

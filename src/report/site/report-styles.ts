@@ -79,6 +79,44 @@ export const REPORT_STYLES = `
 .findings li + li { margin-top: 0.25rem; }
 .grid.rounds { grid-template-columns: repeat(auto-fill, minmax(min(100%, 19rem), 1fr)); margin-top: 0; }
 
+.phases thead th:nth-child(1) { width: 7.5rem; }
+.phases thead th:nth-child(2) { width: 15rem; }
+.phases td.number b { display: inline-block; min-width: 4.5rem; color: var(--tone); }
+.phases .lanes { --paints: none; }
+.phases i { --wait: 0%; }
+.differences { margin: 0.5rem 0 0; gap: 0 2rem; font-size: 0.8125rem; }
+.differences tbody th { font-weight: 400; overflow-wrap: anywhere; }
+
+.evidence { display: flex; flex-wrap: wrap; gap: 1rem 1.5rem; align-items: start; }
+.evidence figure { flex: 0 1 min(var(--width), 46rem); }
+.evidence figcaption { display: flex; justify-content: space-between; margin-bottom: 0.25rem; }
+.evidence figcaption .swatch { margin: 0; }
+.cutout { position: relative; overflow: hidden; border-radius: 6px; outline: 1px solid var(--line); }
+.layer { position: absolute; inset: 0; background: var(--sunken); }
+.cutout :is(img, i) { position: absolute; max-width: none; }
+.cutout i { min-width: 4px; min-height: 4px; outline: 2px solid #e5177b; outline-offset: 2px; border-radius: 2px; }
+.cutout i.mask { outline: 1px dashed #2563d9; background: #2563d91f; }
+.cutout i b { position: absolute; top: -0.85rem; left: -0.85rem; }
+.cutout i .inside { top: 2px; left: 2px; }
+.cutout i b, .pin {
+  display: inline-block; min-width: 1.15rem; border-radius: 0.6rem; text-align: center;
+  font: 700 0.6875rem/1.15rem system-ui, sans-serif; color: #fff; background: #c9126a;
+}
+.slider .layer + .layer { clip-path: inset(0 calc(100% - var(--split)) 0 0); }
+.slider input { position: absolute; inset: 0; height: 100%; opacity: 0; cursor: ew-resize; touch-action: pan-y; }
+.handle { position: absolute; inset: 0 auto 0 var(--split); width: 2px; margin-left: -1px; background: #fff; box-shadow: 0 0 0 1px #0007; pointer-events: none; }
+.handle::after {
+  content: "‹ ›"; position: absolute; bottom: 0.5rem; left: -15px; width: 32px; border-radius: 50%; box-shadow: 0 0 0 1px #0007;
+  font: 700 14px/32px system-ui, sans-serif; text-align: center; color: #1b1e23; background: #fff;
+}
+.cutout:has(:focus-visible) { outline: 2px solid var(--info); outline-offset: 2px; }
+.items { flex: 1 1 16rem; min-width: 0; margin: 0; padding: 0; font-size: 0.8125rem; list-style: none; }
+.items li { padding: 0.5rem 0; }
+.items li + li { border-top: 1px solid var(--line); }
+.items p { margin: 0.25rem 0 0; }
+.items .pin { margin-right: 0.35rem; }
+.evidence + details { margin-top: 1rem; }
+
 .about { display: grid; gap: 1rem 2rem; grid-template-columns: repeat(auto-fit, minmax(min(100%, 16rem), 1fr)); font-size: 0.8125rem; }
 .about dt { font-weight: 600; }
 .about dd { margin: 0; color: var(--muted); }

@@ -4,6 +4,7 @@ import type { TestResult } from '../../verdict/report-schema.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
 import { html, type Markup } from '../html/markup.ts';
 import { samplesPlot } from '../html/plots.ts';
+import { causeSections } from './cause-sections.ts';
 import { type RequestRow, type WaterfallLoad, waterfall } from './waterfall.ts';
 import { section } from './wording.ts';
 
@@ -23,6 +24,7 @@ export function timingSections(test: TestResult, { valuesOf, typical }: TimingEv
     .slice(0, MOST_SAMPLE_PLOTS)
     .map(({ name, unit, values }) => samplesPlot(labelOf(name), values, { unit }));
   const source = typical?.round ? `round ${typical.round}, the most typical` : 'the warm-up load';
-  return html`${typical && section('Requests', waterfall(typical.rows, typical.loads), source)}
+  return html`${causeSections(test)}
+${typical && section('Requests', waterfall(typical.rows, typical.loads), source)}
 ${plots.length > 0 && section('Samples', html`<div class="grid rounds">${plots}</div>`, 'a line joins the two loads of a round')}`;
 }

@@ -1,5 +1,6 @@
 // Requests on one time axis: a row for each request, and in it a bar for each side.
 import type { RequestDetail } from '../../browser/load-detail.ts';
+import { NOTABLE_BYTES } from '../../verdict/causes/changes.ts';
 import { countOf, formatChange, formatValue } from '../format.ts';
 import { html, type Markup } from '../html/markup.ts';
 import { chip } from '../html/parts.ts';
@@ -15,8 +16,6 @@ export interface WaterfallLoad extends Paints {
 }
 
 const MOST_ROWS = 40;
-/** Headers alone make a response this much larger or smaller. */
-const NOTABLE_BYTES = 1000;
 
 /** The requests of one load of one site. */
 export function singleWaterfall(
