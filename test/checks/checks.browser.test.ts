@@ -33,6 +33,7 @@ const restless = () =>
     <script>
       const tick = () => { clock.textContent = new Date().toLocaleTimeString(); };
       tick(); setInterval(tick, 1000);
+      story.append(location.href);
       fading.offsetTop; fading.className = 'in';
     </script>`,
     RESTLESS_STYLE,
@@ -105,7 +106,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all(sites.map((each) => each.close())));
 
 describe('screenshots', () => {
-  it('find no change in a late font, a caret, an animation, a lazy image or a clock', () => {
+  it('find no change in a late font, a caret, an animation, a lazy image, a port or a clock', () => {
     expect(chipsOf('/restless')).toEqual(['no difference']);
     const [{ masked }] = testOf('/restless').visreg.shots;
     const names = new Set(masked.map(({ element }) => element));

@@ -17,12 +17,21 @@ export function describeAcrossRoots(element: Element): string {
   return outer + describeElement(element);
 }
 
+/** From the document's left edge. A right-to-left page counts `scrollX` back from its right. */
+export function scrolledRight(): number {
+  const { scrollWidth, clientWidth } = document.documentElement;
+  const isReversed =
+    getComputedStyle(document.body ?? document.documentElement).direction === 'rtl';
+  return scrollX + (isReversed ? scrollWidth - clientWidth : 0);
+}
+
 /** In whole pixels from the document's corner. Null for what takes up no room. */
 export function boxOf(drawn: Element | Range): Box | null {
   const { left, top, right, bottom } = drawn.getBoundingClientRect();
   if (right <= left || bottom <= top) return null;
-  const [x, y] = [Math.floor(left + scrollX), Math.floor(top + scrollY)];
-  return { x, y, width: Math.ceil(right + scrollX) - x, height: Math.ceil(bottom + scrollY) - y };
+  const offset = scrolledRight();
+  const [x, y] = [Math.floor(left + offset), Math.floor(top + scrollY)];
+  return { x, y, width: Math.ceil(right + offset) - x, height: Math.ceil(bottom + scrollY) - y };
 }
 
 export const squeezed = (text: string | null | undefined) =>

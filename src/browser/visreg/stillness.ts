@@ -62,8 +62,23 @@ export function domQuiet(): Promise<void> {
   });
 }
 
+/** A page that prints its own address would differ by the port that each side was given. */
+function hidePort(): void {
+  if (!location.port) return;
+  const without = (text: string) => text.replaceAll(location.host, 'localhost');
+  for (const element of allElements(':not(script, style)')) {
+    const isField = element instanceof HTMLInputElement && element.value.includes(location.host);
+    if (isField) element.value = without(element.value);
+    for (const child of element.childNodes) {
+      if (child instanceof Text && child.data.includes(location.host))
+        child.data = without(child.data);
+    }
+  }
+}
+
 /** Uses no timer or animation frame: a frame that is sandboxed or out of sight gets none. */
 export async function holdStill(): Promise<void> {
+  hidePort();
   for (const element of allElements('video, svg, img')) rewind(element);
   const images = allElements('img').filter((each) => each instanceof HTMLImageElement);
   const decoded = images.filter(({ complete }) => complete).map((image) => image.decode());

@@ -1,5 +1,5 @@
 // What a capture needs inside a page.
-import { allElements, boxOf } from '../in-page/whole-tree.ts';
+import { allElements, boxOf, scrolledRight } from '../in-page/whole-tree.ts';
 import { listDrawn, listLooks } from './drawn.ts';
 import {
   domQuiet,
@@ -25,7 +25,7 @@ const viewer = {
     const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
     return {
       document: { x: 0, y: 0, width: scrollWidth, height: scrollHeight },
-      viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+      viewport: { x: scrolledRight(), y: scrollY, width: innerWidth, height: innerHeight },
     };
   },
 };

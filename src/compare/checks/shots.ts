@@ -20,6 +20,7 @@ import type { Sighting } from './examine.ts';
 
 const LISTED_REGIONS = 20;
 const LISTED_MASKS = 200;
+const TOP_STRIP = 4;
 
 export interface ComparedShots {
   differences: { selector: string; difference: Difference }[];
@@ -112,8 +113,10 @@ export async function storeShot(
       }),
     },
     regions: regions.slice(0, LISTED_REGIONS).map(({ box, pixels }) => {
-      // What was there before counts too: it may have been removed.
-      const under = elementUnder(box, [...before.drawn, ...after.drawn]);
+      // Where a page grows or shrinks, all that follows moves, and the cause is at the top.
+      const hasMoved = before.height !== after.height && box.height > TOP_STRIP;
+      const telling = hasMoved ? { ...box, height: TOP_STRIP } : box;
+      const under = elementUnder(telling, (after.height < before.height ? before : after).drawn);
       return { box, pixels, element: mask(under?.element ?? '') };
     }),
     regionCount: regions.length,

@@ -3,7 +3,7 @@ import type { ChipTag } from '../chips.ts';
 import type { Outcome } from '../outcome.ts';
 import { type Acceptance, type Claims, ofCategory } from './acceptance.ts';
 import type { Finding } from './fields.ts';
-import { matchScans } from './match-violations.ts';
+import { matchScans, wordingOf } from './match-violations.ts';
 import type { AccessibilityRecord } from './record.ts';
 import type { CheckStage } from './stage.ts';
 
@@ -63,6 +63,6 @@ export function judgeAccessibility(
   };
 }
 
-function fingerprintOf({ rule, traits: { kind, anchor, content, near } }: Violation): string {
-  return [rule, kind, anchor || content || near].join(' | ');
+function fingerprintOf({ rule, traits }: Violation): string {
+  return [rule, traits.kind, traits.anchor || wordingOf(traits) || traits.near].join(' | ');
 }

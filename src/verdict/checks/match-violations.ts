@@ -6,8 +6,18 @@ export interface Matched {
   violation: Violation;
 }
 
+type TraitName = keyof Traits | 'wording';
+
+/** A text without its numbers, which may be a time or a count. Those of an address do matter. */
+export function wordingOf({ content }: Traits): string {
+  return /(^| )\//.test(content) ? content : content.replace(/\d+/g, '0');
+}
+
+const traitOf = ({ traits }: Violation, name: TraitName) =>
+  name === 'wording' ? wordingOf(traits) : traits[name];
+
 /** Traits that make two elements of a kind the same one, surest first. `needs` must not be empty. */
-const LIKENESSES: { traits: (keyof Traits)[]; needs?: keyof Traits }[] = [
+const LIKENESSES: { traits: TraitName[]; needs?: TraitName }[] = [
   { traits: ['anchor', 'content', 'near', 'place'] },
   { traits: ['anchor', 'content', 'near', 'classes'] },
   { traits: ['anchor', 'content', 'near'] },
@@ -16,7 +26,7 @@ const LIKENESSES: { traits: (keyof Traits)[]; needs?: keyof Traits }[] = [
   { traits: ['content'], needs: 'content' },
   { traits: ['anchor', 'place'] },
   { traits: ['anchor', 'content', 'classes'], needs: 'classes' },
-  { traits: ['anchor', 'near', 'classes'], needs: 'classes' },
+  { traits: ['anchor', 'wording', 'classes'], needs: 'wording' },
 ];
 
 /** Each violation of the baseline excuses one of the candidate's, so one more of a kind is new. */
@@ -28,11 +38,11 @@ export function matchViolations(
   const twins = new Map<Violation, Violation>();
   for (const { traits, needs } of LIKENESSES) {
     const keyOf = (each: Violation) =>
-      [each.rule, each.traits.kind, ...traits.map((name) => each.traits[name])].join('\n');
+      [each.rule, each.traits.kind, ...traits.map((name) => traitOf(each, name))].join('\n');
     const waiting = new Map<string, Violation[]>();
     // Backwards, so that `pop` takes them in the page's order.
     for (const each of [...unmatched].reverse()) {
-      if (needs && !each.traits[needs]) continue;
+      if (needs && !traitOf(each, needs)) continue;
       const alike = waiting.get(keyOf(each)) ?? [];
       alike.push(each);
       waiting.set(keyOf(each), alike);
