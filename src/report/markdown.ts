@@ -37,25 +37,26 @@ const ICONS: Record<Report['summary']['status'], string> = {
 
 export function renderMarkdown(report: Report, options: MarkdownOptions = {}): string {
   const opening = openingOf(report, options);
-  let room = (options.maxBytes ?? USUAL_MAX_BYTES) - sizeOf(opening) - SPARE_BYTES;
+  const room = (options.maxBytes ?? USUAL_MAX_BYTES) - sizeOf(opening) - SPARE_BYTES;
   const sorted = worstFirst(report.tests);
   const changed = sorted.filter(hasChanged);
 
-  const open: string[] = [];
-  for (const test of changed.slice(0, MOST_TESTS_OPEN)) {
-    const section = sectionOf(test, 'what moved');
-    if (sizeOf(section) > room) break;
-    room -= sizeOf(section);
-    open.push(section);
-  }
+  const open = fitting(
+    changed.slice(0, MOST_TESTS_OPEN),
+    (test) => sectionOf(test, 'what moved'),
+    room,
+  );
   const rest = [...changed.slice(open.length), ...sorted.filter((test) => !hasChanged(test))];
   const moreChanged = changed.length - open.length;
   const label = [
     countOf(rest.length, open.length > 0 ? 'other test' : 'test'),
     moreChanged > 0 ? `${moreChanged} with changes` : '',
   ].filter(Boolean);
-  const fold = ['<details>', `<summary>${label.join(', ')}</summary>\n`, foldedBody(rest, room)];
-  const folded = rest.length > 0 ? [`${fold.join('\n')}\n\n</details>`] : [];
+  const body = foldedBody(rest, room - sizeOf(open.join('\n\n')));
+  const folded =
+    rest.length > 0
+      ? [`<details>\n<summary>${label.join(', ')}</summary>`, body, '</details>']
+      : [];
   return [opening, ...open, ...folded].join('\n\n');
 }
 
@@ -101,17 +102,23 @@ function openingOf(report: Report, { reportUrl, title }: MarkdownOptions): strin
   ].join('\n\n');
 }
 
-function foldedBody(tests: TestResult[], room: number): string {
-  const inFull = tests.map((test) => sectionOf(test, 'all')).join('\n\n');
-  if (sizeOf(inFull) <= room) return inFull;
-  const lines: string[] = [];
+/** As many of the first tests as fit. */
+function fitting(tests: TestResult[], render: (test: TestResult) => string, room: number) {
+  const blocks: string[] = [];
   let left = room;
   for (const test of tests) {
-    const line = lineOf(test);
-    left -= sizeOf(line);
+    const block = render(test);
+    left -= sizeOf(block);
     if (left < 0) break;
-    lines.push(line);
+    blocks.push(block);
   }
+  return blocks;
+}
+
+function foldedBody(tests: TestResult[], room: number): string {
+  const sections = fitting(tests, (test) => sectionOf(test, 'all'), room);
+  if (sections.length === tests.length) return sections.join('\n\n');
+  const lines = fitting(tests, lineOf, room);
   const unshown = tests.length - lines.length;
   if (unshown > 0) lines.push(`\nThe full report has ${countOf(unshown, 'more test')}.`);
   return lines.join('\n');
