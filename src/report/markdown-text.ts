@@ -8,7 +8,7 @@ const LONGEST_LOG = 4000;
  * GitHub and GitLab find mentions, references, addresses, emoji and formulas after they have undone
  * every escape. Only inside code do they leave them alone.
  */
-const LIVE_WORD = /[@#$]|:\/\/|www\.|\bgh-\d|:[\w+-]+:|[!~&%]\w/i;
+const LIVE_WORD = /[@#$]|:\/\/|www\.|gh-\d|:[\w+-]+:|[!~&%]\w/i;
 /** A name that our sentences set in backticks, or a word. A pipe would end a table cell even in code. */
 const PIECE = /`[^`|]*[^`| ][^`|]*`|[^`| ]+|./gs;
 
