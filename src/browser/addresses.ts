@@ -4,8 +4,7 @@ export function addressOn(siteUrl: string, path: string): string {
   site.username = '';
   site.password = '';
   if (path === '/') return site.href;
-  const folder = site.pathname.replace(/\/([^/]*\.html?)?$/, '');
-  const page = new URL(site.origin + folder + path);
+  const page = new URL(site.origin + folderOf(site) + path);
   for (const [name, value] of site.searchParams) page.searchParams.append(name, value);
   return page.href;
 }
@@ -18,4 +17,9 @@ export function otherPage(askedUrl: string, landedUrl: string): string | undefin
     return hostname.replace(/^www\./, '') + path + (/^#\/[a-z]/i.test(hash) ? hash : '');
   });
   return asked === landed ? undefined : landedUrl.replace(/\?.*/, '');
+}
+
+/** The path below which a side's pages lie, with no closing slash. */
+export function folderOf({ pathname }: URL): string {
+  return pathname.replace(/\/([^/]*\.html?)?$/, '');
 }

@@ -74,6 +74,9 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
     // The event waits for the page's main thread; the timing within it does not.
     const seconds = timing ? timing.requestTime + timing.receiveHeadersEnd / 1000 : timestamp;
     update(requestId, { status, firstByteAt: epoch(seconds) });
+    // A frame in another process takes its request with it, so we would never see that end either.
+    const request = byId.get(requestId);
+    if (request?.type === 'Document' && !request.isPage) request.endedAt = epoch(seconds);
   });
   cdp.on('Network.dataReceived', ({ requestId, encodedDataLength }) =>
     update(requestId, { bytes: (byId.get(requestId)?.bytes ?? 0) + encodedDataLength }),

@@ -6,7 +6,9 @@ import type { LoggedRequest } from './network-log.ts';
 import {
   awaitedRequests,
   ENDLESS_AFTER_MS,
+  type Landmarks,
   type LoadSoFar,
+  landmarksOf,
   lastActivityAt,
   lcpSizeOf,
   pathOf,
@@ -14,6 +16,8 @@ import {
 import type { Trip, TripPlan } from './trip.ts';
 
 interface SideHabits {
+  activeMs: number;
+  landmarks?: Landmarks;
   lcpSize: number;
   endless: Set<string>;
   /** Resources that failed in two warm-ups running: part of the page, and no accident. */
@@ -22,6 +26,7 @@ interface SideHabits {
 }
 
 const noHabits = (): SideHabits => ({
+  activeMs: 0,
   lcpSize: 0,
   endless: new Set(),
   alwaysDropped: new Set(),
@@ -30,19 +35,20 @@ const noHabits = (): SideHabits => ({
 
 export class PageHabits {
   private readonly sides = { baseline: noHabits(), candidate: noHabits() };
-  private activeMs: number | undefined;
+  private longestMs: number | undefined;
   private afterStepsMs = 0;
 
   /** Once one side has loaded, a side that hangs need not be given the whole time-out again. */
   limitMs(timeoutMs: number): number {
-    if (this.activeMs === undefined) return timeoutMs;
-    return Math.max(timeoutMs / 3, 3 * Math.max(this.activeMs, this.afterStepsMs) + 2000);
+    if (this.longestMs === undefined) return timeoutMs;
+    return Math.max(timeoutMs / 3, 3 * Math.max(this.longestMs, this.afterStepsMs) + 2000);
   }
 
-  expectationOf(side: SideName): NonNullable<TripPlan['expected']> {
-    const { lcpSize, endless } = this.sides[side];
+  /** Sides that load together wait for each other. One that loads alone takes the longer time. */
+  expectationOf(side: SideName, isAlone: boolean): NonNullable<TripPlan['expected']> {
+    const { activeMs, landmarks, lcpSize, endless } = this.sides[side];
     return {
-      load: { activeMs: this.activeMs ?? 0, lcpSize, endless },
+      load: { activeMs: isAlone ? (this.longestMs ?? 0) : activeMs, landmarks, lcpSize, endless },
       afterSteps: { activeMs: this.afterStepsMs, lcpSize: 0, endless },
     };
   }
@@ -56,14 +62,14 @@ export class PageHabits {
       habits.alwaysDropped = new Set(dropped.filter((path) => habits.droppedOnce.has(path)));
       habits.droppedOnce = new Set(dropped);
       habits.endless = new Set(unfinishedIn(trip).map(pathOf));
-      habits.lcpSize = trip.loaded ? lcpSizeOf(trip.loaded) : 0;
       this.checkDropped(trip);
       trip.failure ??= stuckOnOneSide(trip, trips);
+      if (trip.failure || !trip.loaded) continue;
+      habits.lcpSize = lcpSizeOf(trip.loaded);
+      habits.landmarks = landmarksOf(trip.loaded);
+      habits.activeMs = lastActivityAt(trip.loaded) - trip.loaded.startedAt;
+      this.longestMs = Math.max(this.sides.baseline.activeMs, this.sides.candidate.activeMs);
     }
-    const active = trips.flatMap(({ loaded, failure }) =>
-      loaded && !failure ? [lastActivityAt(loaded) - loaded.startedAt] : [],
-    );
-    if (active.length > 0) this.activeMs = Math.max(...active);
   }
 
   checkDropped(trip: Trip): void {

@@ -40,7 +40,7 @@ export function pageSampler(options: PageSamplerOptions): Sampler<SideName, Load
         journey,
         timeoutMs,
         limitMs: habits.limitMs(timeoutMs),
-        expected: isWarmUp ? undefined : habits.expectationOf(side),
+        expected: isWarmUp ? undefined : habits.expectationOf(side, !together),
       }));
       // Warm-ups are not timed, so they always load together.
       for (const batch of together || isWarmUp ? [plans] : plans.map((plan) => [plan])) {

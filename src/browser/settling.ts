@@ -33,12 +33,28 @@ export interface LoadSoFar {
 
 /** What the warm-up showed of one side. */
 export interface Expectation {
-  /** From the start to the last thing worth seeing, on either side. */
+  /** From the start to the last thing worth seeing. */
   activeMs: number;
+  /** A load that passes these later or sooner, as on a server that has warmed up, ends so too. */
+  landmarks?: Landmarks;
   /** A load whose largest paint is much smaller than this is still under its spinner. */
   lcpSize: number;
   /** Paths of requests that never end. */
   endless: ReadonlySet<string>;
+}
+
+/** Milliseconds from the start to the first byte, and to the end of parsing. */
+export type Landmarks = [firstByteMs: number, parsedMs: number];
+
+export function landmarksOf({ startedAt, events }: LoadSoFar): Landmarks | undefined {
+  const ready = ofKind(events, 'ready').at(-1);
+  return ready && [ready.firstByteAt - startedAt, ready.at - startedAt];
+}
+
+function expectedEnd(load: LoadSoFar, { activeMs, landmarks }: Expectation): number {
+  const own = landmarks && landmarksOf(load);
+  const lateMs = own ? Math.max(own[0] - landmarks[0], own[1] - landmarks[1]) : 0;
+  return load.startedAt + activeMs + lateMs;
 }
 
 export const pathOf = ({ url }: LoggedRequest): string => new URL(url).pathname;
@@ -82,7 +98,7 @@ export function awaitedRequests(load: LoadSoFar, expected: Expectation | null, n
   const activeAt = lastActivityAt(load);
   const isOnTrack = expected !== null && isAsExpected(load, expected);
   const askedBy = isOnTrack
-    ? Math.max(activeAt, load.startedAt + expected.activeMs)
+    ? Math.max(activeAt, expectedEnd(load, expected))
     : activeAt + RESTLESS_MS;
   return load.requests.filter((request) => {
     const { type, startedAt, endedAt, isPage, isRepeat } = request;
@@ -105,7 +121,7 @@ export function settlesAt(load: LoadSoFar, expected: Expectation | null, now: nu
     (latest, { endedAt }) => Math.max(latest, endedAt ?? Infinity),
     activeAt,
   );
-  const expectedUntil = load.startedAt + (expected?.activeMs ?? 0);
+  const expectedUntil = expected ? expectedEnd(load, expected) : 0;
   if (expected && isAsExpected(load, expected)) {
     return Math.max(busyUntil, expectedUntil) + BRIEF_QUIET_MS;
   }

@@ -104,6 +104,8 @@ async function addHeaders(cdp: CDPSession, origin: string, extra: Record<string,
         { name, value },
       ]),
     );
+    // Left out, it is kept. Set again, it would follow a redirect whole, whatever the page's policy.
+    if (merged.get('referer')?.value === request.headers.Referer) merged.delete('referer');
     // It fails if the page has dropped the request meanwhile.
     cdp.send('Fetch.continueRequest', { requestId, headers: [...merged.values()] }).catch(() => {});
   });

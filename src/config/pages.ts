@@ -1,3 +1,4 @@
+import { maskAddresses } from '../system/address-secrets.ts';
 import { usageError } from '../system/errors.ts';
 
 const ANY_ORIGIN = 'http://site.invalid';
@@ -8,7 +9,7 @@ export function pagePath(typed: string): string {
   if (/^[a-z][a-z\d+.-]*:\/\//i.test(text)) {
     throw usageError(
       'BAD_PAGE',
-      `The page "${text}" is a whole address, but the same page must load from both sides.`,
+      `The page "${maskAddresses(text)}" is a whole address, but the same page must load from both sides.`,
       'Give only its path, such as /pricing.',
     );
   }

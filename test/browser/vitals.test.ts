@@ -106,6 +106,11 @@ describe('the end of a load', () => {
     expect(end({}, { ...expected, activeMs: 4000 })).toBe(4120);
   });
 
+  test('a timed load that runs late is watched for longer, and one on a warmer server for less', () => {
+    const after = (landmarks) => end({}, { ...expected, activeMs: 2000, landmarks });
+    expect([after([300, 200]), after([1300, 1400])]).toEqual([2320, 1120]);
+  });
+
   test('a timed load that has not reached its content turns patient', () => {
     expect(end({}, { ...expected, lcpSize: 5000 })).toBe(2500);
   });

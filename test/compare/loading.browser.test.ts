@@ -92,7 +92,7 @@ describe.concurrent('pages', () => {
       'fade',
       page(
         ARTICLE,
-        '<style>@keyframes in { from { opacity: 0 } } main { animation: in 0.3s }</style>',
+        '<style>@keyframes in { to { opacity: 1 } } main { opacity: 0; animation: in 0.3s forwards; will-change: opacity }</style>',
       ),
     ],
     [

@@ -1,5 +1,6 @@
 // Which links a crawl may follow. A link that acts when it is merely opened must never be one.
 import { unescape as unescapeUrl } from 'node:querystring';
+import { folderOf } from '../../browser/addresses.ts';
 import { isSameSite } from '../../sites/site-files.ts';
 
 const ACTING_WORDS = [
@@ -33,7 +34,7 @@ export function pathOn(siteUrl: string, address: string): string | null {
   const url = URL.canParse(address, siteUrl) ? new URL(address, siteUrl) : null;
   if (!url || !isSameSite(site, url) || FILE.test(url.pathname)) return null;
   // As in `addressOn`: paths start from the site's folder, and its own query is added to each.
-  const folder = site.pathname.replace(/\/([^/]*\.html?)?$/, '');
+  const folder = folderOf(site);
   if (!`${url.pathname}/`.startsWith(`${folder}/`)) return null;
   for (const name of [...url.searchParams.keys()]) {
     if (TRACKING.test(name) || site.searchParams.has(name)) url.searchParams.delete(name);
