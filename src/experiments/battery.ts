@@ -125,7 +125,7 @@ async function writePlans(dir: string, battery: Battery, timing: TimingPlan, rig
   };
   await writeJson(join(dir, RUN_FILES.settings), settings);
   await writeJson(join(dir, BATTERY_FILES.plan), plan);
-  await writeFile(join(dir, RUN_FILES.samples), '', { flag: 'wx' });
+  await writeFile(join(dir, RUN_FILES.samples), '', { flag: 'a' });
 }
 
 /** The conditions in as many lanes as may run at once. */
