@@ -121,7 +121,7 @@ function fieldOptions({ points, unit, bands, ships }: FieldPlot): PlotOptions {
   return {
     ...MARGINS,
     marginTop: 20,
-    x: { type: 'utc', ticks: 4, tickSize: 0, inset: 10 },
+    x: { type: 'utc', label: null, ticks: 4, tickSize: 0, inset: 10 },
     y: { ...valueAxis(unit), zero: true },
     marks: [
       gridY({ ticks: 4 }),

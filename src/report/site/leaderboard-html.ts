@@ -27,6 +27,16 @@ const STYLES = `
 .legend { margin-left: 0.6rem; white-space: nowrap; }
 .legend::before { content: "● "; color: var(--tone); }
 .grid.field-plots { grid-template-columns: repeat(auto-fill, minmax(min(100%, 19rem), 1fr)); }
+@media (max-width: 48rem) {
+  .trials-table thead { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+  .trials-table tbody tr { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: 0.4rem 0.75rem; padding: 0.75rem 0; }
+  .trials-table tr + tr { border-top: 1px solid var(--line); }
+  .trials-table tbody tr > * { padding: 0; border: 0; }
+  .trials-table tbody th { grid-row: span 3; }
+  .trials-table td:first-of-type { grid-column: span 2; overflow-wrap: anywhere; }
+  .trials-table td:last-child::before { content: "p = "; }
+  .trials-table .plot.interval { width: auto; }
+}
 `;
 
 export interface FieldHistory {
@@ -41,7 +51,7 @@ export function renderLeaderboardHtml(board: Leaderboard, field: FieldHistory): 
   const standing = trials.filter(
     ({ outcome, clearsBar }) => TONES[outcome] === 'good' && clearsBar,
   );
-  const title = `${countOf(trials.length, 'trial')}, ${standing.length} of them won and still above the bar`;
+  const title = `${countOf(trials.length, 'trial')}, ${countOf(standing.length, 'win')} above today's bar`;
   const intro =
     trials.length > 0
       ? html`<h1>${title}</h1>
