@@ -77,7 +77,8 @@ export function metricTableHtml(
   const rows = metrics.map(([label, metric], index) => {
     const { verdict, delta, interval, unit } = metric;
     const detail = verdictPhrase(metric).slice(`${verdict}: `.length);
-    const notes = [detail, !metric.decides && 'does not decide'].filter(Boolean).join('; ');
+    const isOnlyShown = !metric.decides && (verdict === 'worse' || verdict === 'better');
+    const notes = [detail, isOnlyShown && 'does not decide'].filter(Boolean).join('; ');
     return [
       label,
       html`${chip(verdict, toneOfMetric(metric))}<small>${notes}</small>`,

@@ -50,6 +50,7 @@ function intervalOptions({ estimate, interval, threshold, unit, tone }: Interval
     y: { axis: null },
     marks: [
       rectX([0], { x1: -threshold, x2: threshold, fill: 'currentColor', fillOpacity: 0.16 }),
+      ruleY([0], { strokeOpacity: 0.2 }),
       ruleX([0]),
       ruleY([0], { x1: low, x2: high, stroke: colour, strokeWidth: 3, strokeLinecap: 'round' }),
       dot([0], { x: estimate, y: 0, r: 4.5, fill: colour, stroke: 'var(--card)' }),

@@ -119,20 +119,23 @@ figcaption { color: var(--muted); font-size: 0.8125rem; }
 @media (max-width: 56rem) {
   .metrics thead { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
   .metrics tbody tr {
-    display: grid; grid-template-columns: auto auto minmax(0, 1fr) auto; gap: 0 0.4rem;
+    display: grid; grid-template-columns: auto auto minmax(0, 1fr) minmax(5rem, auto); gap: 0 0.3rem;
     padding: 0.6rem 0; border-top: 1px solid var(--line);
   }
   .metrics tbody tr:first-child { border: 0; }
   .metrics tbody tr > :nth-child(n) { max-width: none; padding: 0; border: 0; }
-  .metrics tbody th { grid-area: 1 / 1 / 2 / 3; }
-  .metrics td:nth-child(2) { grid-area: 1 / 3 / 3 / 4; }
-  .metrics td:nth-child(3) { grid-area: 1 / 4 / 3 / 5; }
+  .metrics tbody th { grid-area: 1 / 1 / 2 / 4; margin-right: 5.5rem; }
+  .metrics td:is(:nth-child(2), :nth-child(3)) { display: contents; }
+  .metrics .chip { grid-area: 1 / 3; place-self: center end; }
+  .metrics td:nth-child(2) small { grid-area: 3 / 1 / 4 / 5; }
+  .metrics b { grid-area: 1 / 4; }
+  .metrics td:nth-child(3) small { grid-area: 2 / 3 / 3 / 5; }
   .metrics td:nth-child(4) { grid-area: 2 / 1; }
   .metrics td:nth-child(5) { grid-area: 2 / 2; }
   .metrics td:is(:nth-child(4), :nth-child(5)) { color: var(--muted); font-size: 0.75rem; text-align: left; }
   .metrics td:nth-child(5)::before { content: "→ "; }
-  .metrics td:nth-child(6) { grid-area: 3 / 1 / 4 / 5; width: 54%; margin-top: 0.3rem; }
-  .metrics td:nth-child(7) { grid-area: 3 / 1 / 4 / 5; width: 40%; margin: 0.4rem 0 0 auto; }
+  .metrics td:nth-child(6) { grid-area: 4 / 1 / 5 / 5; width: 54%; margin-top: 0.3rem; }
+  .metrics td:nth-child(7) { grid-area: 4 / 1 / 5 / 5; width: 40%; margin: 0.4rem 0 0 auto; }
   .metrics .plot.interval { width: auto; }
 }
 @media (max-width: 40rem) {

@@ -29,7 +29,7 @@ export async function accessibilitySection(
     const listed = all.slice(0, MOST_LISTED);
     const figures = pictures && (await figuresOf(listed, viewport.height, mostPictures, pictures));
     const more = total - listed.length;
-    return html`<div class="evidence">${figures}<ul class="items">${listed.map(item)}
+    return html`<div class="evidence">${figures}<ul class="items">${items(listed)}
 ${more > 0 && html`<li class="muted">and ${more} more: see report.json</li>`}</ul></div>`;
   };
   const differing = findings.filter(({ status }) => status !== 'old');
@@ -67,10 +67,19 @@ async function figuresOf(
   return figures;
 }
 
-function item(finding: Finding, index: number): Markup {
-  const { status, impact, rule, help, helpUrl, element, detail, acceptedBecause } = finding;
-  const name = helpUrl.startsWith('https://') ? html`<a href="${helpUrl}">${rule}</a>` : rule;
-  return html`<li>${pin(index + 1)}${chip(status, TONES[status])} <b>${help}</b>
-<p><code>${element}</code> <span class="muted">${impact} ·</span> ${name}</p>
-<p class="muted lines">${acceptedBecause ?? detail}</p><p class="muted"><code>${finding.html}</code></p></li>`;
+/** A rule once, and under it the elements that break it. */
+function items(findings: Finding[]): Markup[] {
+  const isAlike = (a: Finding, b: Finding) => a.rule === b.rule && a.status === b.status;
+  const firsts = findings.filter((a) => findings.find((b) => isAlike(a, b)) === a);
+  return firsts.map((first) => {
+    const { status, impact, rule, help, helpUrl } = first;
+    const alike = findings.filter((each) => isAlike(first, each));
+    const notes = alike.map(({ acceptedBecause, detail }) => acceptedBecause ?? detail);
+    const elements = alike.map(
+      (each, n) => html`<p>${pin(findings.indexOf(each) + 1)}<code>${each.element}</code>
+<span class="muted">${each.html}</span></p>${notes[n] !== notes[n + 1] && html`<p class="muted lines">${notes[n]}</p>`}`,
+    );
+    const name = helpUrl.startsWith('https://') ? html`<a href="${helpUrl}">${rule}</a>` : rule;
+    return html`<li>${chip(status, TONES[status])} <b>${help}</b> <span class="muted">${impact} ·</span> ${name}${elements}</li>`;
+  });
 }

@@ -24,17 +24,18 @@ export function areasAround(
   most: number,
 ): Box[] {
   const areas: Box[] = [];
-  const onPicture = boxes.filter(({ y, height }) => y < picture.height && y + height > 0);
-  for (const first of onPicture) {
-    if (areas.length >= most || areas.some((area) => beginsIn(area, first))) continue;
+  let unseen = boxes.filter(({ y, height }) => y < picture.height && y + height > 0);
+  for (let [first] = unseen; first && areas.length < most; [first] = unseen) {
     let [top, bottom] = [first.y, first.y + Math.min(first.height, screenHeight)];
-    for (const { y, height } of onPicture) {
+    for (const { y, height } of unseen) {
       const [from, to] = [Math.min(top, y), Math.max(bottom, y + height)];
       if (to - from <= screenHeight - CONTEXT_PX) [top, bottom] = [from, to];
     }
     const y = Math.max(0, Math.floor(top - CONTEXT_PX));
     const height = Math.min(picture.height, Math.ceil(bottom + CONTEXT_PX)) - y;
-    areas.push({ x: 0, y, width: picture.width, height });
+    const area = { x: 0, y, width: picture.width, height };
+    areas.push(area);
+    unseen = unseen.slice(1).filter((box) => !beginsIn(area, box));
   }
   return areas.sort((a, b) => a.y - b.y);
 }

@@ -19,7 +19,8 @@ function partsOf(film: Element) {
 function layOut(film: Element): void {
   const { input, lanes, endMs } = partsOf(film);
   const room = input.clientWidth / THUMBNAIL_PX[film.matches('.wide') ? 'wide' : 'tall'];
-  const count = Math.max(3, Math.floor(room));
+  const most = Math.max(3, Math.floor(room));
+  const count = [most, most + 1, most - 1].find((each) => (endMs / each) % 50 === 0) ?? most;
   const ends = Array.from({ length: count }, (_, index) => ((index + 1) * endMs) / count);
   const row = (parent: Element | null, contentAt: (ms: number) => Node | string) => {
     if (parent?.childElementCount === count) return;
@@ -43,7 +44,8 @@ function attachPlayer(film: HTMLElement): void {
   const { input, lanes, endMs } = partsOf(film);
   const button = film.querySelector('button') as HTMLButtonElement;
   const speed = film.querySelector('select') as HTMLSelectElement;
-  let position = endMs;
+  const openingMs = input.valueAsNumber;
+  let position = openingMs;
   let nextTick = 0;
 
   function show(ms: number): void {
@@ -74,11 +76,12 @@ function attachPlayer(film: HTMLElement): void {
     show(ms);
   }
 
+  show(position);
   button.addEventListener('click', () => {
     if (nextTick) return pause();
     // A lazy frame that loaded only when its turn came would flash.
     for (const frame of lanes.flat()) frame.loading = 'eager';
-    if (position >= endMs) show(0);
+    if (position === openingMs || position >= endMs) show(0);
     button.textContent = 'Pause';
     playFrom(performance.now());
   });

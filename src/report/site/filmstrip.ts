@@ -10,16 +10,21 @@ export interface FilmLane extends Paints {
   frames: { at: number; src: string }[];
 }
 
+const STEPS = 100;
+const FRAME_LEAD_MS = 50;
+
 /** The page needs the bundle `filmstrip`. */
 export function filmstrip(lanes: FilmLane[], screen: { width: number; height: number }): Markup {
   const times = lanes.flatMap(({ frames, lcp }) => [frames.at(-1)?.at ?? 0, lcp ?? 0]);
-  const { endMs } = timeAxis(Math.max(0, ...times) + 1, 12);
+  const { endMs } = timeAxis(1.05 * Math.max(0, ...times), 12);
+  const openingMs = tellingMoment(lanes, endMs / STEPS) ?? endMs;
   const nameOf = (side: Side) => (lanes.length > 1 ? side : 'page');
 
   const screens = lanes.map(({ side, frames }) => {
+    const shown = frames.findLastIndex(({ at }) => at <= openingMs);
     const images = frames.map(
       ({ at, src }, index) =>
-        html`<img loading="lazy" alt="The ${nameOf(side)} at ${seconds(at)}" data-at="${at}"${index < frames.length - 1 && ' hidden'} src="${src}">`,
+        html`<img loading="lazy" alt="The ${nameOf(side)} at ${seconds(at)}" data-at="${at}"${index !== shown && ' hidden'} src="${src}">`,
     );
     return html`<div><span class="swatch ${side}">${nameOf(side)}</span><div class="screen">${images}</div></div>`;
   });
@@ -28,7 +33,7 @@ export function filmstrip(lanes: FilmLane[], screen: { width: number; height: nu
       typeof at === 'number' ? [{ name, at }] : [],
     );
     return html`<p><span class="swatch ${side}">${nameOf(side)}</span>
-${paints.map(({ name, at }) => `${name} ${formatValue(at, 'ms')}`).join(' · ')}</p>
+${paints.map(({ name, at }) => html`<span class="paint ${side}"><i class="${name}"></i> ${name} ${formatValue(at, 'ms')}</span> `)}</p>
 <div class="strip ${side}" aria-hidden="true"><div class="cells"></div>${paints.map(
       ({ name, at }) => html`<i class="${name}" style="left:${percent(at, endMs)}"></i>`,
     )}</div>`;
@@ -38,7 +43,15 @@ ${paints.map(({ name, at }) => `${name} ${formatValue(at, 'ms')}`).join(' · ')}
 <div class="screens">${screens}</div>
 <div class="reel"><div class="controls"><button type="button">Play</button>
 <select aria-label="Speed"><option value="1">1×</option><option value="0.25">¼×</option></select>
-<output aria-live="off">${seconds(endMs)}</output></div>
+<output aria-live="off">${seconds(openingMs)}</output></div>
 ${strips}<span class="ticks" aria-hidden="true"></span>
-<input type="range" aria-label="Time since the navigation began" max="${endMs}" step="${endMs / 100}" value="${endMs}"></div></div>`;
+<input type="range" aria-label="Time since the navigation began" max="${endMs}" step="${endMs / STEPS}" value="${openingMs}"></div></div>`;
+}
+
+/** The last moment before the slower side's largest paint, if the other side has had its own. */
+function tellingMoment(lanes: FilmLane[], stepMs: number): number | undefined {
+  const paints = lanes.flatMap(({ lcp }) => lcp ?? []);
+  // A frame can reach us a little before the paint that it shows is reported.
+  const moment = stepMs * Math.floor((Math.max(...paints) - FRAME_LEAD_MS) / stepMs);
+  return moment > Math.min(...paints) ? moment : undefined;
 }

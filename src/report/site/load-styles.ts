@@ -12,7 +12,7 @@ export const LOAD_STYLES = `
 .ticks span { flex: 1 1 0; min-width: 0; }
 
 .gauge {
-  position: relative; display: block; min-width: 8rem; height: 6px; margin: 0.55rem 0 0.4rem; border-radius: 3px;
+  position: relative; display: block; min-width: 6rem; height: 6px; margin: 0.55rem 0 0.4rem; border-radius: 3px;
   background: linear-gradient(90deg, light-dark(#9bd9ae, #2c6b42) var(--good-end),
     light-dark(#f5d383, #7d6222) 0 var(--poor-start), light-dark(#f3aaa5, #863b38) 0);
 }
@@ -22,6 +22,8 @@ export const LOAD_STYLES = `
 }
 .gauge .candidate { background: var(--side); border-color: var(--card); }
 .gauge .baseline { width: 14px; height: 14px; }
+
+.metrics td:has(.gauge) { min-width: 8.5rem; }
 
 .waterfall { table-layout: fixed; margin-bottom: 0.5rem; font-size: 0.8125rem; }
 .waterfall :is(th, td) { padding: 0.25rem 0.75rem 0.25rem 0; }
@@ -41,7 +43,7 @@ export const LOAD_STYLES = `
 }
 .lanes i {
   display: block; min-width: 2px; height: 7px; margin-block: 2px; border-radius: 2px;
-  background: linear-gradient(90deg, color-mix(in srgb, var(--side) 35%, var(--card)) var(--wait), var(--side) 0);
+  background: linear-gradient(90deg, color-mix(in srgb, var(--side) 45%, var(--card)) var(--wait), var(--side) 0);
 }
 
 .film { display: grid; gap: 1rem 1.5rem; align-items: end; --now: 100%; }
@@ -50,7 +52,7 @@ export const LOAD_STYLES = `
 .screens > div { flex: 0 1 30rem; min-width: 0; }
 .tall .screens > div { flex: 0 1 auto; width: 10.5rem; }
 .screen, .cells span {
-  aspect-ratio: var(--shape); overflow: hidden; background: #fff;
+  aspect-ratio: var(--shape); overflow: hidden; background: var(--sunken);
   border: 1px solid var(--line); border-radius: 4px;
 }
 .screen { margin-top: 0.25rem; border-radius: 8px; }
@@ -63,11 +65,10 @@ export const LOAD_STYLES = `
 .strip { position: relative; padding-bottom: 0.7rem; cursor: pointer; }
 .cells { display: flex; gap: 2px; }
 .cells span { flex: 1 1 0; min-width: 0; }
-.strip i {
-  position: absolute; bottom: 0; width: 9px; height: 9px; translate: -50%;
-  border: 2px solid var(--side); border-radius: 50%;
-}
-.strip .LCP { background: var(--side); }
+.reel i { display: inline-block; width: 9px; height: 9px; border: 2px solid var(--side); border-radius: 50%; }
+.paint { margin-right: 0.4rem; white-space: nowrap; }
+.strip i { position: absolute; bottom: 0; translate: -50%; }
+.reel .LCP { background: var(--side); }
 .strip::after {
   content: ""; position: absolute; inset: -2px auto 0.55rem var(--now); width: 2px; translate: -100%;
   background: var(--info);
@@ -77,6 +78,7 @@ input[type="range"] { display: block; width: 100%; height: 1.5rem; margin: 0; ac
 
 @media (max-width: 48rem) {
   .film.tall { grid-template-columns: minmax(0, 1fr); }
+  .metrics td:has(.gauge) { min-width: 0; }
   .waterfall tr { display: grid; grid-template-columns: minmax(0, 1fr) auto; }
   .waterfall thead tr th:nth-child(n) { width: auto; }
   .waterfall tr > :nth-child(2) { padding-right: 0; }

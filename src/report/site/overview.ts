@@ -1,9 +1,16 @@
 // The first screen: what failed, the largest changes, and why.
-import { hasChip, isFailing, worstFirst } from '../../verdict/chips.ts';
+import { type ChipTag, isFailing, worstFirst } from '../../verdict/chips.ts';
 import type { Report, TestResult } from '../../verdict/report-schema.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
 import { checkLines } from '../check-lines.ts';
-import { findingsOf, headline, largestChanges, testTitle } from '../findings.ts';
+import {
+  findingsOf,
+  headline,
+  largestChanges,
+  outcomeLines,
+  testTitle,
+  timingNotes,
+} from '../findings.ts';
 import { countOf, formatChange, formatInterval, formatValue } from '../format.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import { chip, metricPlot, type Tone, toneOfMetric } from '../html/parts.ts';
@@ -44,9 +51,9 @@ export function overview(report: Report): Markup {
   return html`<section id="summary" aria-label="Summary">
 <p class="sides"><span class="swatch baseline">${sideName(report, 'baseline')}</span><span class="unseen">against</span>
 <span class="swatch candidate">${sideName(report, 'candidate')}</span></p>
-<div class="answer ${tone}"><span class="sign" aria-hidden="true">${sign}</span><div><h1>${answer}</h1>${rest && html`<p class="muted">${rest}</p>`}</div></div>
-${tally(tests)}${problems}
-${changes.length > 0 && html`<div class="grid changes">${changes.map(changeCard)}</div>`}
+<div class="answer ${tone}"><span class="sign" aria-hidden="true">${sign}</span><div><h1>${answer}</h1>${(changes.length === 0 || summary.status === 'interrupted') && rest && html`<p class="muted">${rest}</p>`}</div></div>
+${tests.length > 1 && tally(tests)}${problems}
+${changes.length > 0 && html`<div class="grid changes">${changes.map((group) => changeCard(group, changes.length === 1))}</div>`}
 ${otherFailures(tests, changes)}</section>`;
 }
 
@@ -94,43 +101,61 @@ function largestDoubts(tests: readonly TestResult[]): Change[] {
     .sort((a, b) => size(b) - size(a));
 }
 
-function changeCard([{ test, name, metric }, ...others]: [Change, ...Change[]]): Markup {
+function changeCard([first, ...others]: [Change, ...Change[]], hasRoom: boolean): Markup {
+  const { test, name, metric } = first;
   const { baseline, candidate, delta, interval, unit, verdict } = metric;
   const causes = test.causes.filter((cause) =>
     [cause.metric, ...cause.alsoExplains].includes(name),
   );
-  // The card's own figure is the start of each sentence.
-  const reasons = causes.slice(0, 2).map(({ text }) => text.replace(/^.*?: /, ''));
-  const elsewhere = others.map(
-    (other) => `${other.test.viewport.label} ${formatChange(other.metric.delta, unit)}`,
-  );
-  return html`<article class="card change ${toneOfMetric(metric)}">
-<h2><a href="#${anchorOf(test)}">${testTitle(test)}</a></h2>
+  const texts = verdict === 'undecided' ? [verdictPhrase(metric)] : causes.map(({ text }) => text);
+  // Each begins with what the card has said already: "LCP +480 ms: ".
+  const reasons = texts
+    .slice(0, 2)
+    .map((text) => text.replace(/^.*?: (.)/, (_, letter) => letter.toUpperCase()));
+  const facts = [
+    `${formatValue(baseline, unit)} → ${formatValue(candidate, unit)}`,
+    `interval ${formatInterval(interval, unit)}`,
+    ...others.map((each) => `${each.test.viewport.label} ${formatChange(each.metric.delta, unit)}`),
+  ];
+  return html`<article class="card change ${toneOfMetric(metric)}"><div>
+<h2><a href="#${anchorOf(test)}">${testTitle(test)}</a> ${chip(verdict, toneOfMetric(metric))}</h2>
 <p class="figure"><span>${labelOf(name)}</span> <strong>${formatChange(delta, unit)}</strong></p>
-<p class="muted small">${formatValue(baseline, unit)} → ${formatValue(candidate, unit)} · interval ${formatInterval(interval, unit)}${elsewhere.map((text) => ` · ${text}`)}</p>
-${metricPlot(metric)}
-${(verdict === 'undecided' ? [verdictPhrase(metric)] : reasons).map((text) => html`<p class="cause">${sentence(text)}</p>`)}</article>`;
+<p class="facts muted small">${facts.map((text) => html`<span>${text}</span> `)}</p>
+${metricPlot(metric)}${reasons.map((text) => html`<p class="cause">${sentence(text)}</p>`)}</div>
+${hasRoom && name === 'lcp' && html`<figure class="glimpse" data-test="${anchorOf(test)}"></figure>`}</article>`;
 }
 
-/** The failures that the cards do not tell of. */
+/** The failures that the cards do not tell of. A page that fails alike in each viewport is one. */
 function otherFailures(tests: readonly TestResult[], cards: Change[][]): Content {
   const carded = new Set(cards.flat().map(({ test }) => test));
-  const failures = worstFirst(tests).flatMap((test) => {
-    const isTold = carded.has(test) && hasChip(test, 'regression');
+  const failures = new Map<string, { test: TestResult; tags: ChipTag[]; viewports: string[] }>();
+  for (const test of worstFirst(tests)) {
     const tags = test.chips
       .map(({ tag }) => tag)
-      .filter((tag) => isFailing(tag) && !(isTold && tag === 'regression'));
-    const [checked] = isTold ? checkLines(test) : [];
-    return tags.length > 0 ? [{ test, tags, line: checked ?? findingsOf(test)[0] }] : [];
-  });
-  const items = failures.slice(0, MOST_FAILURES).map(
-    ({ test, tags, line }) =>
-      html`<li><div><a href="#${anchorOf(test)}">${testTitle(test)}</a> ${tags.map((tag) => chip(tag, toneOf(tag)))}</div>
-<div class="muted">${line && sentence(line)}</div></li>`,
+      .filter((tag) => isFailing(tag) && !(tag === 'regression' && carded.has(test)));
+    const key = JSON.stringify([test.name, tags]);
+    if (tags.length > 0 && !failures.has(key)) failures.set(key, { test, tags, viewports: [] });
+    failures.get(key)?.viewports.push(test.viewport.label);
+  }
+  const items = [...failures.values()].slice(0, MOST_FAILURES).map(
+    ({ test, tags, viewports }) =>
+      html`<li><div><a href="#${anchorOf(test)}">${test.name} on ${viewports.join(', ')}</a> ${tags.map((tag) => html`${chip(tag, toneOf(tag))} `)}</div>
+<div class="muted">${sentence(reasonFor(test, tags))}</div></li>`,
   );
-  const more = failures.length - items.length;
+  const more = failures.size - items.length;
   return (
     items.length > 0 &&
     html`<ul class="card failures" aria-label="What failed">${items}${more > 0 && html`<li><a href="#tests">and ${more} more</a></li>`}</ul>`
   );
+}
+
+function reasonFor(test: TestResult, [worst]: ChipTag[]): string {
+  const errors = test.outcomes.filter(({ error }) => error).flatMap(outcomeLines);
+  const lines: Partial<Record<ChipTag, string[]>> = {
+    regression: test.causes.map(({ text }) => text),
+    'over budget': timingNotes(test).filter((line) => line.includes('its budget')),
+    'visual change': checkLines({ ...test, accessibility: undefined }),
+    'accessibility regression': checkLines({ ...test, visreg: undefined }),
+  };
+  return (worst && lines[worst]?.[0]) ?? errors[0] ?? findingsOf(test)[0] ?? '';
 }

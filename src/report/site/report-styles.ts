@@ -5,19 +5,27 @@ export const REPORT_STYLES = `
 :is(p, li) code { padding: 0.1em 0.3em; border-radius: 4px; background: color-mix(in srgb, var(--text) 7%, transparent); }
 
 .sides { margin: 0 0 1rem; }
-.sides .swatch { color: var(--muted); white-space: normal; }
+.sides .swatch { display: inline-block; color: var(--muted); white-space: normal; }
 .sides code { color: var(--text); }
 .answer { display: flex; gap: 0.9rem; }
-.answer h1, .answer p { margin: 0.1rem 0 0; }
+.answer h1, .answer p { margin: 0.1rem 0 0; text-wrap: balance; }
 .sign {
   display: grid; flex: none; place-items: center; width: 2.5rem; height: 2.5rem; border-radius: 50%;
   font-size: 1.25rem; font-weight: 700; color: var(--card); background: var(--tone);
 }
 .tally { display: flex; gap: 3px; margin-top: 1.25rem; }
 .tally i { min-width: 6px; height: 6px; border-radius: 3px; background: var(--tone); }
+.tally .warn { background: #e0a526; }
 .tally .neutral { opacity: 0.35; }
 .changes { margin: 1rem 0; }
-.change { display: flex; flex-direction: column; margin: 0; min-width: 0; }
+.change { display: flex; flex-wrap: wrap; gap: 1rem 2.5rem; margin: 0; min-width: 0; }
+.change > div { flex: 1 1 18rem; min-width: 0; }
+.change .chip { margin-left: 0.3rem; }
+.facts { display: flex; flex-wrap: wrap; gap: 0 0.9rem; }
+.glimpse { flex: 0 1 calc(24rem * min(var(--shape), 1.1) + 2rem); margin-inline: auto; text-align: center; }
+.glimpse:empty { display: none; }
+.glimpse img { display: block; }
+.glimpse figcaption { margin-top: 0.25rem; }
 .change h2 { margin: 0; font-size: 0.9375rem; }
 :is(.change, .failures) a { color: inherit; font-weight: 600; text-decoration-color: var(--line); }
 :is(.change, .failures) a:hover { text-decoration-color: currentColor; }
@@ -28,21 +36,21 @@ export const REPORT_STYLES = `
 .change .plot { width: auto; max-width: 30rem; margin: 0.6rem 0 0.75rem; }
 .change .cause { padding-top: 0.75rem; border-top: 1px solid var(--line); }
 .change .cause + .cause { padding-top: 0.4rem; border: 0; }
-.cause::first-letter { text-transform: uppercase; }
-.cause:has(> code:first-child)::first-letter { text-transform: none; }
+.change:only-child .cause { font-size: 1.05rem; }
 .failures { padding-block: 0.3rem; list-style: none; }
 .failures li { display: flex; flex-wrap: wrap; gap: 0.1rem 0.75rem; padding: 0.55rem 0; }
 .failures li + li { border-top: 1px solid var(--line); }
 .failures a { margin-right: 0.4rem; }
+.failures .chip { margin: 0; }
 
 .filters, .filters div { display: flex; flex-wrap: wrap; gap: 0.4rem; align-items: center; }
-.filters { gap: 0.5rem 1.25rem; margin-bottom: 0.75rem; }
+.filters { gap: 0.5rem 0.9rem; margin-bottom: 0.75rem; }
 .filters b { color: var(--tone); }
 .filters [aria-pressed="true"], .filters [aria-pressed="true"] b {
   color: var(--card); background: var(--text); border-color: var(--text);
 }
 .filters input {
-  flex: 1 1 8rem; max-width: 16rem; height: 2rem; padding: 0 0.8rem; font: inherit; font-size: 0.8125rem;
+  flex: 1 1 7rem; min-width: 0; max-width: 16rem; height: 2rem; padding: 0 0.8rem; font: inherit; font-size: 0.8125rem;
   color: inherit; background: var(--card); border: 1px solid var(--line); border-radius: 1rem;
 }
 .filters input::placeholder { color: var(--muted); }
@@ -65,9 +73,10 @@ export const REPORT_STYLES = `
 .chips { display: flex; flex: 1 1 0; flex-wrap: wrap; gap: 0.25rem; }
 .chips .chip { margin: 0; }
 .glance {
-  display: grid; flex: none; grid-template-columns: repeat(5, 4.6rem); text-align: right; white-space: nowrap;
+  display: grid; flex: none; grid-auto-flow: column; grid-auto-columns: 4.8rem; text-align: right; white-space: nowrap;
   font-size: 0.8125rem; line-height: 1.3; font-variant-numeric: tabular-nums;
 }
+.tests:has(.glance > :nth-child(5)) .glance { min-width: min(24rem, 100%); }
 .glance > span { color: var(--tone); }
 .glance :is(.bad, .good) { font-weight: 700; }
 .glance small { display: block; color: var(--muted); font-size: 0.6875rem; font-weight: 400; }
@@ -88,7 +97,7 @@ export const REPORT_STYLES = `
 .differences tbody th { font-weight: 400; overflow-wrap: anywhere; }
 
 .evidence { display: flex; flex-wrap: wrap; gap: 1rem 1.5rem; align-items: start; }
-.evidence figure { flex: 0 1 min(var(--width), 46rem); }
+.evidence figure { flex: 0 1 min(var(--width), 42rem); }
 .evidence figcaption { display: flex; justify-content: space-between; margin-bottom: 0.25rem; }
 .evidence figcaption .swatch { margin: 0; }
 .cutout { position: relative; overflow: hidden; border-radius: 6px; outline: 1px solid var(--line); }
@@ -113,6 +122,7 @@ export const REPORT_STYLES = `
 .items { flex: 1 1 16rem; min-width: 0; margin: 0; padding: 0; font-size: 0.8125rem; list-style: none; }
 .items li { padding: 0.5rem 0; }
 .items li + li { border-top: 1px solid var(--line); }
+.items small { margin-left: 0.3rem; white-space: nowrap; }
 .items p { margin: 0.25rem 0 0; }
 .items .pin { margin-right: 0.35rem; }
 .evidence + details { margin-top: 1rem; }
@@ -125,7 +135,7 @@ export const REPORT_STYLES = `
   .test > summary { flex-wrap: wrap; padding: 0.75rem 0.9rem 0.75rem 2rem; }
   .test > summary::before { top: 1.15rem; left: 0.8rem; }
   .chips { flex-basis: auto; }
-  .glance { width: 100%; grid-template-columns: repeat(5, 1fr); text-align: left; font-size: 0.75rem; }
+  .glance { width: 100%; grid-auto-columns: auto; gap: 0.5rem; text-align: left; font-size: 0.75rem; }
   .body { padding-inline: 0.9rem; }
   .sign { width: 2rem; height: 2rem; font-size: 1rem; }
 }

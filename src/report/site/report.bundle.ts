@@ -34,6 +34,17 @@ function reveal(hash: string): void {
   test.scrollIntoView();
 }
 
+// A card borrows the frames on which its test's film opens, so that they are stored only once.
+for (const glimpse of document.querySelectorAll<HTMLElement>('.glimpse')) {
+  const film = document.getElementById(glimpse.dataset.test ?? '')?.querySelector('.film');
+  const time = film?.querySelector('input');
+  if (!film || !time || time.value === time.max) continue;
+  const caption = document.createElement('figcaption');
+  caption.textContent = `One load, after ${film.querySelector('output')?.textContent}`;
+  glimpse.append(film.querySelector('.screens')?.cloneNode(true) ?? '', caption);
+  glimpse.style.cssText = film.getAttribute('style') ?? '';
+}
+
 for (const button of buttons) {
   button.addEventListener('click', () => {
     button.ariaPressed = String(button.ariaPressed !== 'true');

@@ -23,8 +23,8 @@ ${Object.keys(test.metrics).length > 0 && html`<span class="glance">${glance}</s
 <p class="muted small">${conditionsOf(test)}</p></div></details>`;
 }
 
-function glanceAt(name: string, metric: MetricResult | undefined): Markup {
-  if (!metric) return html`<span></span>`;
+function glanceAt(name: string, metric: MetricResult | undefined): Content {
+  if (!metric) return undefined;
   const { delta, candidate, unit } = metric;
   const text = delta === null ? formatValue(candidate, unit) : formatChange(delta, unit);
   return html`<span class="${toneOfMetric(metric)}"><small>${labelOf(name)}</small> ${text}</span>`;

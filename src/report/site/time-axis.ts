@@ -23,7 +23,7 @@ export function timeAxis(lastMs: number, mostSteps = 6): TimeAxis {
   return { stepMs, endMs: stepMs * Math.max(1, Math.ceil(lastMs / stepMs)) };
 }
 
-export const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(3))} s`;
+export const seconds = (ms: number): string => `${Number((ms / 1000).toPrecision(3))} s`;
 
 /** A share as a CSS length, kept within its box. */
 export function percent(part: number, whole: number): string {

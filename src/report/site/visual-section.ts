@@ -38,7 +38,7 @@ export async function visualSection(
       { box, element },
       index,
     ) => html`<li>${pin(index + 1)}${element && html`<code>${element}</code>`}
-<span class="muted">${box.width} × ${box.height} px, ${box.y} px down</span></li>`,
+<small class="muted">${box.width} × ${box.height} px, ${box.y} px down</small></li>`,
   );
   const more = shot.regionCount - items.length;
   const list = html`<ul class="items">${items}${more > 0 && html`<li class="muted">and ${countOf(more, 'smaller region')}</li>`}</ul>`;

@@ -24,7 +24,8 @@ export const anchorOf = ({ id }: TestResult): string => `test-${id}`;
 
 /** A sentence, with what it puts between backticks set as code. */
 export function sentence(text: string): Markup {
-  const parts = text.split(/`([^`]+)`/);
+  // The picture that a sentence points to is right below it here.
+  const parts = text.replace(/ See \S+\.png in the run's folder\.$/, '').split(/`([^`]+)`/);
   return html`${parts.map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part))}`;
 }
 
