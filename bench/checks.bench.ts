@@ -4,7 +4,7 @@ import { runCli } from '../test/support/cli.ts';
 import { page, serveRoutes } from '../test/support/sites.ts';
 
 const REPORT_MEMORY = `--import=data:text/javascript,${encodeURIComponent(
-  'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))',
+  'process.on("exit", () => console.error("peak " + process.resourceUsage().maxRSS))',
 )}`;
 
 const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));

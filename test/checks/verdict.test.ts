@@ -66,8 +66,8 @@ it('counts every violation, lists a hundred, and says so in a few lines', () => 
 });
 
 describe('an acceptance', () => {
-  const changed = (fingerprint, baseline, candidate) => [
-    shot({ changedShare: 0.1, fingerprint, pixels: { baseline, candidate } }),
+  const changed = (fingerprint, baseline, candidate, regions = candidate) => [
+    shot({ changedShare: 0.1, fingerprint, pixels: { baseline, candidate, regions } }),
   ];
   const acceptances = accepting(
     judge(record({ shots: changed('red', 'a', 'b'), candidate: [unlabelled] })).claims,
@@ -78,6 +78,7 @@ describe('an acceptance', () => {
     ['the same change on another machine', changed('red', 'c', 'd'), 'accepted'],
     ['another change on another machine', changed('green', 'c', 'd'), 'visual change'],
     ['a further change that only pixels show', changed('red', 'a', 'e'), 'visual change'],
+    ['the same change with a stray speck', changed('red', 'a', 'f', 'b'), 'accepted'],
     ['the way back', changed('unred', 'b', 'a'), 'visual change'],
   ])('judges %s', (_, shots, chip) => {
     expect(chipsOf(record({ shots, acceptances }))[0]).toBe(chip);

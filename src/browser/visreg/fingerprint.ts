@@ -72,10 +72,14 @@ export function fingerprintOf(
   return all.length > 0 ? hashOf(all.sort()) : ofPixels();
 }
 
-/** Of both screenshots. Where the baseline's is as it was, the candidate's must be too. */
-export function pixelHashes({ before, after, masks }: Difference) {
+/** These mean something only to the renderer that drew them. */
+export function pixelHashes({ before, after, masks, regions }: Difference) {
   if (masks.some(({ reason }) => reason === 'noise')) return undefined;
-  return { baseline: hashOf(before.bands), candidate: hashOf(after.bands) };
+  return {
+    baseline: hashOf(before.bands),
+    candidate: hashOf(after.bands),
+    regions: hashOf([JSON.stringify(regions)]),
+  };
 }
 
 /** How many more of each there are after than before, leaving out those that come to none. */

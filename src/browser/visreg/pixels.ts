@@ -171,7 +171,9 @@ export async function differencePicture(
     const after = await decode(b.bands[index]);
     const changes = await changesIn(box, decode(a.bands[index]), after, rules);
     const masked = fillBoxes(new Uint8Array(changes.length), box, rules.masks, 1);
-    const data = Buffer.alloc(changes.length * CHANNELS);
+    const length = changes.length * CHANNELS;
+    // Painted over where it fits: a band is up to 16 MB on a desktop.
+    const data = after.data.length === length ? after.data : Buffer.alloc(length);
     for (let y = 0; y < box.height; y++) {
       const row = rowOf(after, y);
       for (let x = 0, at = y * box.width; x < box.width; x++, at++) {

@@ -6,7 +6,7 @@ import { breakdownOf } from '../../verdict/load-failures.ts';
 import type { Session } from '../session.ts';
 import type { PlannedTest } from '../tests.ts';
 import { type Errand, optionsOf, type Sighting } from './examine.ts';
-import { type Album, compareShots, storeShot } from './shots.ts';
+import { type Album, compareShots, hasBaselineVaried, storeShot } from './shots.ts';
 import { runErrands } from './sightings.ts';
 
 type Found = Omit<CheckRecord, 'version' | 'acceptances' | 'isBaselineKnown'>;
@@ -42,7 +42,7 @@ export async function checkTest(session: Session, test: PlannedTest, save: Album
 
   const found: Found = { logs: logsOf([...first, ...second]) };
   if (categories.includes('visreg')) {
-    const compared = differs ? await compare(all) : firstShots;
+    const compared = differs && hasBaselineVaried(all) ? await compare(all) : firstShots;
     const { differences = [], newSelectors = [], breakdown = uncaptured } = compared ?? {};
     found.visreg = { shots: [], tolerance: options.tolerance, newSelectors, breakdown };
     for (const [index, each] of differences.entries()) {

@@ -8,7 +8,7 @@ import {
   elementUnder,
 } from '../../browser/visreg/difference.ts';
 import { fingerprintOf, pixelHashes } from '../../browser/visreg/fingerprint.ts';
-import { coveredShare, differencePicture } from '../../browser/visreg/pixels.ts';
+import { coveredShare, differencePicture, isIdentical } from '../../browser/visreg/pixels.ts';
 import { isBlank, savePicture } from '../../browser/visreg/png.ts';
 import type { VisregOptions } from '../../config/check-settings.ts';
 import type { SideName } from '../../config/journey.ts';
@@ -55,6 +55,16 @@ export async function compareShots(
     }
   }
   return compared;
+}
+
+export function hasBaselineVaried(sightings: Sighting[]): boolean {
+  const [first, ...others] = sightings.filter(({ side }) => side === 'baseline');
+  return others.some(({ captures }) =>
+    captures?.some((capture, index) => {
+      const original = first?.captures?.[index];
+      return !capture || !original || !isIdentical(original, capture);
+    }),
+  );
 }
 
 const areCaptures = (captures: (Capture | null | undefined)[]): captures is Captures =>

@@ -15,7 +15,9 @@ export const acceptanceSchema = z.discriminatedUnion('category', [
     category: z.literal('visreg'),
     selector: z.string(),
     fingerprint: z.string().describe('A hash of what changed in text, styles and images.'),
-    pixels: z.object({ baseline: z.string(), candidate: z.string() }).optional(),
+    pixels: z
+      .object({ baseline: z.string(), candidate: z.string(), regions: z.string() })
+      .optional(),
   }),
   z.object({
     ...common,

@@ -11,7 +11,7 @@ export const CHECK_RECORD_VERSION = 1;
 export interface StoredShot extends Omit<Shot, 'status' | 'acceptedBecause'> {
   /** These name a change beyond the tolerance. */
   fingerprint?: string;
-  pixels?: Record<SideName, string>;
+  pixels?: Record<SideName | 'regions', string>;
 }
 
 export interface VisualRecord {

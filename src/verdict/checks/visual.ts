@@ -59,15 +59,14 @@ export function judgeVisual(record: VisualRecord, acceptances: Acceptance[]): Ch
   };
 }
 
-/**
- * Where the baseline is drawn just as it was then, this is the same renderer and pixels decide.
- * Anywhere else, the fingerprint does.
- */
+/** A baseline that is drawn just as it was then means the same renderer, whose pixels count too. */
 function coverOf({ selector, fingerprint, pixels }: StoredShot, acceptances: Acceptance[]) {
   return ofCategory(acceptances, 'visreg').find((accepted) => {
     if (accepted.selector !== selector) return false;
-    return pixels && pixels.baseline === accepted.pixels?.baseline
-      ? pixels.candidate === accepted.pixels.candidate
-      : fingerprint === accepted.fingerprint;
+    const isSameChange = fingerprint === accepted.fingerprint;
+    if (!pixels || pixels.baseline !== accepted.pixels?.baseline) return isSameChange;
+    // The regions leave out the faint specks by which two drawings of one page can differ.
+    const { candidate, regions } = accepted.pixels;
+    return pixels.candidate === candidate || (isSameChange && pixels.regions === regions);
   });
 }
