@@ -1,10 +1,13 @@
 // The battery: the one engine's comparison, with fixed rounds, under each condition; then the probes.
 import { randomInt } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { writeReports } from '../compare/compare.ts';
 import { settingsOf } from '../compare/plan.ts';
 import { RUN_FILES } from '../compare/run-folder.ts';
+import { judgeStoredRun } from '../compare/stored-run.ts';
 import { timeTests } from '../compare/timing.ts';
 import type { Project } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
@@ -18,12 +21,13 @@ import { withMachineToItself } from '../system/locks.ts';
 import { amount, BATTERY_VERSION, type BatteryPlan } from '../verdict/gates/evidence.ts';
 import { roundsFor } from '../verdict/gates/grade.ts';
 import type { Objective } from '../verdict/gates/grade-schema.ts';
+import type { Report } from '../verdict/report-schema.ts';
 import type { RunEnding } from '../verdict/run.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
 import { planTiming, type TimingPlan } from '../verdict/timing-plan.ts';
 import type { BatteryTest } from './conditions.ts';
 import { type Instruments, loadsAtOnce, type OpenRig, type Rig } from './rig.ts';
-import { BATTERY_FILES, reportOn } from './stored-battery.ts';
+import { BATTERY_FILES } from './stored-battery.ts';
 
 export interface Battery {
   project: Project;
@@ -102,6 +106,12 @@ export async function takeBattery<Begun extends { dir: string }>(
       }
     });
   });
+}
+
+/** Writes `report.json` and `report.html`, unless they are there. */
+export function reportOn(dir: string): Promise<Report> {
+  const isWritten = [RUN_FILES.report, RUN_FILES.html].every((name) => existsSync(join(dir, name)));
+  return isWritten ? judgeStoredRun(dir) : writeReports(dir);
 }
 
 async function writePlans(dir: string, battery: Battery, timing: TimingPlan, rig: Rig) {

@@ -14,8 +14,6 @@ import { checkRegistrations, checkTrialFiles, recomputeGrades } from './trial-ch
 import { trialLedger, trialsIn } from './trial-ledger.ts';
 
 const LEDGERS = ['trials', 'pages', 'field'];
-/** Grading takes a tenth of a second, so only the claims that matter most are graded again. */
-const PROMOTIONS_RECOMPUTED = 2;
 
 export interface IntegrityOptions extends ProjectOptions {
   /** Grade every trial again from its raw samples. */
@@ -77,18 +75,13 @@ async function checkTrials(
 ): Promise<LedgerFinding[]> {
   const records = await readLedger(trialLedger(project));
   const trials = trialsIn(records);
+  const checkingFiles = checkTrialFiles(project, trials);
   const faults = [
     weakenedGates(project, records) ?? [],
     checkRegistrations(project, trials),
-    await checkTrialFiles(project, trials),
+    await checkingFiles,
   ].flat();
-  const graded = trials.filter(({ grades, shipDate }) => grades.length > 0 && !shipDate);
-  const claims = graded.filter(({ grades }) => grades[0]?.outcome.match(/PROMOTE|PASS/));
-  const recomputed = await recomputeGrades(
-    project,
-    deep ? graded : claims.slice(-PROMOTIONS_RECOMPUTED),
-    context,
-  );
+  const recomputed = await recomputeGrades(project, deep ? trials : [], context);
   Object.assign(counts, { trials: trials.length, recomputed: recomputed.count });
 
   const amendments = records.flatMap(({ at, data }) =>

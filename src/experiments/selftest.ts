@@ -6,13 +6,13 @@ import { maskAddresses } from '../system/address-secrets.ts';
 import type { RunContext } from '../system/context.ts';
 import { gradeBattery, SELFTEST_BAR, selftestFaults } from '../verdict/gates/grade.ts';
 import type { SelftestResult } from '../verdict/gates/grade-schema.ts';
-import { canMeasure, checkRounds, takeBattery } from './battery.ts';
+import { canMeasure, checkRounds, reportOn, takeBattery } from './battery.ts';
 import { candidateNamed } from './candidate.ts';
 import { batteryTests, scenariosBySide } from './conditions.ts';
 import { type OpenRig, openRig } from './rig.ts';
 import { objectiveNamed } from './rules.ts';
 import type { ProjectOptions } from './scaffold.ts';
-import { readEvidence, reportOn } from './stored-battery.ts';
+import { readEvidence } from './stored-battery.ts';
 
 export interface SelftestOptions extends ProjectOptions {
   /** A git ref, or `.` for the working tree. The default is `HEAD`. */

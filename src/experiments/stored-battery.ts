@@ -1,17 +1,15 @@
 // From a battery's files to its grade, with no browser. A live run gets its grade this way too.
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LoadDetail } from '../browser/load-detail.ts';
-import { writeReports } from '../compare/compare.ts';
 import { RUN_FILES } from '../compare/run-folder.ts';
-import { judgeStoredRun, readEnding } from '../compare/stored-run.ts';
+import { readEnding } from '../compare/stored-run.ts';
 import { isUsable, pairUp } from '../sampling/sample.ts';
 import { indexSamples } from '../sampling/sample-file.ts';
 import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { BATTERY_VERSION, type BatteryPlan, type Evidence } from '../verdict/gates/evidence.ts';
 import type { Report } from '../verdict/report-schema.ts';
+import { hashOfFile } from './file-hashes.ts';
 
 export const BATTERY_FILES = { plan: 'battery.json', probes: 'probes.json' } as const;
 
@@ -22,27 +20,16 @@ const RAW_FILES = [
   ...Object.values(BATTERY_FILES),
 ];
 
-/** Null for a file that is not there. Synchronous, which is far quicker over thousands of files. */
-export function hashOfFile(...path: string[]): string | null {
-  if (!existsSync(join(...path))) return null;
-  return createHash('sha256')
-    .update(readFileSync(join(...path)))
-    .digest('hex')
-    .slice(0, 32);
-}
-
 export function hashRawFiles(dir: string): Record<string, string> {
-  return Object.fromEntries(RAW_FILES.map((name) => [name, hashOfFile(dir, name) ?? '']));
+  return Object.fromEntries(RAW_FILES.map((name) => [name, hashOfFile(join(dir, name)) ?? '']));
 }
 
-export function changedFiles(dir: string, hashes: Record<string, string>): string[] {
-  return Object.keys(hashes).filter((name) => hashOfFile(dir, name) !== hashes[name]);
-}
-
-/** Writes `report.json` and `report.html`, unless they are there. */
-export function reportOn(dir: string): Promise<Report> {
-  const isWritten = [RUN_FILES.report, RUN_FILES.html].every((name) => existsSync(join(dir, name)));
-  return isWritten ? judgeStoredRun(dir) : writeReports(dir);
+export function changedFiles(
+  dir: string,
+  hashes: Record<string, string>,
+  hashOf = hashOfFile,
+): string[] {
+  return Object.keys(hashes).filter((name) => hashOf(join(dir, name)) !== hashes[name]);
 }
 
 export async function readEvidence(dir: string, report: Report): Promise<Evidence> {

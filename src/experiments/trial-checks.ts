@@ -1,7 +1,6 @@
 // Whether the files of each trial agree with the ledger, and with each other.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { RUN_FILES } from '../compare/run-folder.ts';
 import { judgeStoredRun } from '../compare/stored-run.ts';
@@ -12,6 +11,7 @@ import { shortHash } from '../system/ledger-lines.ts';
 import { packageVersion } from '../system/paths.ts';
 import { gradeBattery } from '../verdict/gates/grade.ts';
 import { summaryOf } from '../verdict/gates/grade-schema.ts';
+import { hashInBackground } from './file-hashes.ts';
 import { hashOfProtocol } from './protocol.ts';
 import {
   dirOf,
@@ -20,7 +20,7 @@ import {
   readExperiment,
   refuseIfEdited,
 } from './registration.ts';
-import { changedFiles, hashOfFile, readEvidence } from './stored-battery.ts';
+import { changedFiles, readEvidence } from './stored-battery.ts';
 import type { Trial } from './trial-ledger.ts';
 
 const RESTORE = 'Restore it from git. Until then, do not cite this trial.';
@@ -43,15 +43,21 @@ export function checkRegistrations(project: Project, trials: Trial[]): Problem[]
 
 export async function checkTrialFiles(project: Project, trials: Trial[]): Promise<Problem[]> {
   const faults: Problem[] = [];
+  const hashes = await hashInBackground(
+    trials.flatMap((trial) =>
+      [...Object.keys(trial.files ?? {}), RUN_FILES.report].map((name) =>
+        join(dirOf(project, trial), name),
+      ),
+    ),
+  );
+  const hashOf = (path: string) => hashes.get(path) ?? null;
   for (const trial of trials) {
-    // The check of the ledger's history runs meanwhile, and must get to read what git sends it.
-    await yieldToOthers();
     const dir = dirOf(project, trial);
     const add = (code: string, file: string, how: string) => {
       const path = `${EXPERIMENTS_FOLDER}/${trial.experiment}/${trial.folder}/${file}`;
       faults.push({ code, message: `${path} ${how} (trial ${trial.number}).`, nextStep: RESTORE });
     };
-    const changed = changedFiles(dir, trial.files ?? {});
+    const changed = changedFiles(dir, trial.files ?? {}, hashOf);
     for (const file of changed) add('RAW_CHANGED', file, 'is gone, or was changed after sampling');
     for (const { file, hash, outcome, effect, gates } of trial.grades) {
       const stored = readJson(dir, file);
@@ -61,7 +67,8 @@ export async function checkTrialFiles(project: Project, trials: Trial[]): Promis
       if (!agrees) add('GRADE_CHANGED', file, 'is gone, or does not agree with the ledger');
     }
     const report = trial.files && trial.grades[0]?.report;
-    if (report && changed.length === 0 && !(await isReportSound(dir, report))) {
+    const isRewritten = report && hashOf(join(dir, RUN_FILES.report)) !== report;
+    if (isRewritten && changed.length === 0 && !(await isReportSound(dir))) {
       add('REPORT_CHANGED', RUN_FILES.report, 'is gone, or does not agree with the raw samples');
     }
   }
@@ -77,8 +84,7 @@ function readJson(...path: string[]) {
 }
 
 /** A report that was written again names another folder, so its bytes alone do not decide. */
-async function isReportSound(dir: string, hash: string): Promise<boolean> {
-  if (hashOfFile(dir, RUN_FILES.report) === hash) return true;
+async function isReportSound(dir: string): Promise<boolean> {
   const [stored, fresh] = [readJson(dir, RUN_FILES.report), await judgeStoredRun(dir)].map(
     (report) => JSON.stringify({ ...report, meta: { ...report?.meta, runDir: '' } }),
   );
@@ -88,7 +94,10 @@ async function isReportSound(dir: string, hash: string): Promise<boolean> {
 /** Another release may grade otherwise, so its trials are left to their hashes. */
 export async function recomputeGrades(project: Project, trials: Trial[], context: RunContext) {
   const version = packageVersion();
-  const ours = trials.filter(({ harnessVersion }) => harnessVersion === version);
+  const ours = trials.filter(
+    ({ harnessVersion, grades, shipDate }) =>
+      harnessVersion === version && grades.length > 0 && !shipDate,
+  );
   const faults: Problem[] = [];
   for (const trial of ours) {
     context.signal.throwIfAborted();

@@ -13,13 +13,14 @@ import { shortHash } from '../system/ledger-lines.ts';
 import { packageVersion } from '../system/paths.ts';
 import { gradeBattery } from '../verdict/gates/grade.ts';
 import { type Grade, summaryOf, type TrialResult } from '../verdict/gates/grade-schema.ts';
-import { type Battery, takeBattery } from './battery.ts';
+import { type Battery, reportOn, takeBattery } from './battery.ts';
+import { hashOfFile } from './file-hashes.ts';
 import { hashOfProtocol, protocolChanges, protocolOf } from './protocol.ts';
 import { dirOf, type Experiment, findExperiment, refuseIfEdited } from './registration.ts';
 import type { OpenRig, Rig } from './rig.ts';
 import { recordRules } from './rules.ts';
 import type { ProjectOptions } from './scaffold.ts';
-import { hashOfFile, hashRawFiles, readEvidence, reportOn } from './stored-battery.ts';
+import { hashRawFiles, readEvidence } from './stored-battery.ts';
 import {
   countTrial,
   type Entry,
@@ -147,7 +148,7 @@ export async function recordGrade(
     ...summaryOf(grade),
     file,
     hash: shortHash(JSON.stringify(result)),
-    report: hashOfFile(dir, RUN_FILES.report) ?? undefined,
+    report: hashOfFile(join(dir, RUN_FILES.report)) ?? undefined,
   };
   await appendRecord(trialLedger(project), () => entry);
   return { ...result, dir, file };

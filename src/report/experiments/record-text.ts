@@ -63,7 +63,7 @@ export function integrityText(result: Integrity, colors: Colors): string {
       : []),
     ...(ok
       ? [
-          `${colors.green('The record is intact:')} ${countOf(trials, 'trial')}, ${recomputed} graded again from raw samples.`,
+          `${colors.green('The record is intact:')} ${countOf(trials, 'trial')}${recomputed > 0 ? `, ${recomputed} graded again from raw samples` : ''}.`,
         ]
       : []),
   ].join('\n');
