@@ -1,7 +1,7 @@
 // Pairs of sites that differ in one known way. Every file name has a hash that differs by side.
 import { createHash, randomBytes } from 'node:crypto';
-import { compare } from '../../src/compare/compare.ts';
 import { withCleanup } from '../../src/system/cleanup.ts';
+import { runCli } from '../support/cli.ts';
 import { folderWith } from '../support/folders.ts';
 import {
   ARTICLE,
@@ -154,14 +154,15 @@ function bundled(routes, side) {
   );
 }
 
-export function comparePlanted({ routes, clicks }, options = {}) {
+/** The report that the built command gives. */
+export function comparePlanted({ routes, clicks }) {
   const scenario = `import { abTest } from 'cwv-harness';
     abTest('Buy', { startingPath: '/' }, ({ page }) => page.click('${clicks}'));`;
   const cwd = folderWith(clicks ? { 'ab-tests/buy.abtest.ts': scenario } : {});
   return withCleanup(async (defer) => {
     const sites = await Promise.all(routes.map((each, side) => serveRoutes(bundled(each, side))));
     for (const { close } of sites) defer(close);
-    const [baseline, candidate] = sites.map(({ url }) => url);
-    return compare({ baseline, candidate, quick: true, ...options }, { cwd });
+    const args = ['compare', ...sites.map(({ url }) => url), '--quick', '--json'];
+    return (await runCli(args, { cwd })).json;
   });
 }

@@ -31,9 +31,9 @@ export function fileName(url: string): string {
 
 /** Ever looser spellings of an address. The last is the same for all files of a kind in a folder. */
 export function spellingsOf(url: string): string[] {
-  const { origin, folders, unhashed, extension, isAllHash } = partsOf(url);
+  const { origin, folders, stem, unhashed, extension, isAllHash } = partsOf(url);
   const folder = folders.map((each) => (each.length >= 7 && looksRandom(each) ? '*' : each));
   const path = `${folder.join('/')}/${unhashed}${extension}`;
   const anyHash = isAllHash ? `${folder.join('/')}/*${extension}` : path;
-  return [url, url.replace(/\?.*/, ''), origin + path, path, anyHash];
+  return [url, `${origin}/${folders.join('/')}/${stem}${extension}`, origin + path, path, anyHash];
 }

@@ -15,6 +15,8 @@ const MAY_BE_AWAITED = ['Script', 'Fetch', 'XHR', 'Font', 'Stylesheet'];
 const SLACK_MS = 10;
 /** Less than this is noise, and is not followed up. */
 const FLOOR_MS = 20;
+const SAME_PAINT_MS = 50;
+const LONGEST_PATH = 12;
 
 type File = Match<Resource> & { candidate: Resource };
 
@@ -37,8 +39,10 @@ export function paintCauses(metric: 'lcp' | 'fcp', evidence: Evidence): Finding[
   const lateMs = clearDelta(change);
   if (!change || lateMs < FLOOR_MS) return firstByteCauses(evidence);
 
+  // Where the first paint is also the largest, it has waited for the same image.
+  const isLargest = typical(evidence.candidate.map(paintGapMs)) < SAME_PAINT_MS;
   const [before, after] = [evidence.baseline, evidence.candidate].map((loads) =>
-    metric === 'lcp' ? medianLoad(loads, metric) : undefined,
+    metric === 'lcp' || isLargest ? medianLoad(loads, 'lcp') : undefined,
   );
   const needs = after && imageFile(evidence, before, after);
   const moment = { baselineAt: change.baseline, candidateAt: change.candidate, lateMs, needs };
@@ -47,6 +51,8 @@ export function paintCauses(metric: 'lcp' | 'fcp', evidence: Evidence): Finding[
   const rest = lateMs - sum(found.map(({ amount }) => amount));
   return [...firstByteCauses(evidence), ...found, ...restCause(rest, lateMs, before, after)];
 }
+
+const paintGapMs = ({ metrics: { lcp, fcp } }: Load) => lcp && fcp && lcp - fcp;
 
 /** The LCP images of the two sides are compared with each other, whatever their names. */
 function imageFile({ files }: Evidence, before: Load | undefined, after: Load): File | undefined {
@@ -155,7 +161,7 @@ function requestCauses(file: File, lateMs: number, moment: Moment, evidence: Evi
   );
   const startLateMs = candidate.isPage ? 0 : clearDelta(starts);
   const found = transferCauses({ baseline, candidate }, evidence);
-  if (starts && startLateMs >= FLOOR_MS) {
+  if (starts && startLateMs >= FLOOR_MS && moment.visited.length < LONGEST_PATH) {
     const asker = askerOf(candidate, evidence);
     const start = {
       baselineAt: starts.baseline,

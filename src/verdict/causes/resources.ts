@@ -71,7 +71,7 @@ export function resourcesOf(loads: readonly Load[]): Resource[] {
   for (const url of fetched.flatMap((each) => [...new Set(each.map(({ url }) => url))])) {
     loadsWith.set(url, (loadsWith.get(url) ?? 0) + 1);
   }
-  const tracks = new Map<string, Resource['rounds']>();
+  const tracks = new Map<string, Map<number, Fetched>>();
   fetched.forEach((requests, round) => {
     const repeats = new Map<string, number>();
     for (const request of requests) {
@@ -80,16 +80,16 @@ export function resourcesOf(loads: readonly Load[]): Resource[] {
       const address = `${request.type} ${isSteady ? request.url : request.url.replace(/\?.*/, '')}`;
       const repeat = (repeats.get(address) ?? 0) + 1;
       repeats.set(address, repeat);
-      const track = tracks.get(`${repeat} ${address}`) ?? loads.map(() => undefined);
-      tracks.set(`${repeat} ${address}`, track);
-      track[round] = request;
+      const key = `${repeat} ${address}`;
+      tracks.set(key, (tracks.get(key) ?? new Map()).set(round, request));
     }
   });
   const pages = new Set(loads.map((load) => pageRequest(load)?.url));
-  return [...tracks.values()].flatMap((rounds) => {
-    const made = rounds.filter((each) => each !== undefined);
+  return [...tracks.values()].flatMap((track) => {
+    const made = [...track.values()];
     const [first] = made;
-    if (!first) return [];
+    // Beacons and adverts can have a new address on every load.
+    if (!first || made.length * 4 < loads.length) return [];
     const isPage = first.type === 'Document' && pages.has(first.url);
     return {
       name: isPage ? 'the HTML' : fileName(first.url),
@@ -100,7 +100,7 @@ export function resourcesOf(loads: readonly Load[]): Resource[] {
       isBlocking: made.filter(({ renderBlocking }) => renderBlocking).length * 2 > made.length,
       isUsual: made.length * 2 > loads.length,
       initiator: first.initiator,
-      rounds,
+      rounds: loads.map((_, round) => track.get(round)),
     };
   });
 }
