@@ -1,0 +1,124 @@
+// One audited test: a line in the list, which opens to all that is known of it.
+import type { AgentCheck, AuditedTest, AuditReport } from '../../verdict/single-site/schema.ts';
+import { labelOf } from '../../verdict/site-metrics.ts';
+import { diagnosisLines } from '../diagnosis-text.ts';
+import { countOf, formatValue } from '../format.ts';
+import { type Content, html, type Markup } from '../html/markup.ts';
+import { chip, codeBlock, dataTable, disclosure, type Tone } from '../html/parts.ts';
+import { bandsGauge } from '../site/bands.ts';
+import { type FilmLane, filmstrip } from '../site/filmstrip.ts';
+import { singleWaterfall } from '../site/waterfall.ts';
+import { section, sentence } from '../site/wording.ts';
+import {
+  auditNotes,
+  budgetNote,
+  rangeNote,
+  savingsOf,
+  toneOfChip,
+  toneOfValue,
+} from './wording.ts';
+
+const AT_A_GLANCE = ['lcp', 'fcp', 'tbt', 'cls', 'inp'];
+const CHECK_TONES: Record<AgentCheck['status'], Tone> = {
+  pass: 'good',
+  warn: 'warn',
+  info: 'neutral',
+};
+
+export function auditedSection(
+  test: AuditedTest,
+  report: AuditReport,
+  { film, open, isBrief }: { film?: FilmLane; open: boolean; isBrief: boolean },
+): Markup {
+  const { id, name, viewport, metrics } = test;
+  const tags = test.chips.map(({ tag }) => tag);
+  const findings = [...auditNotes(test, report), ...diagnosisLines(test.diagnosis)];
+  const glance = AT_A_GLANCE.map((each) => {
+    const metric = metrics[each];
+    return metric
+      ? html`<span class="${toneOfValue(metric)}"><small>${labelOf(each)}</small> ${formatValue(metric.value, metric.unit)}</span>`
+      : html`<span></span>`;
+  });
+  const details = isBrief
+    ? html`<p class="muted small">This audit is large, so the rest of this test is in report.json.</p>`
+    : [vitals, accessibility, opportunities, agentReadiness].map((part) => part(test));
+  return html`<details class="test ${tags[0] ? toneOfChip(tags[0]) : 'neutral'}" id="test-${id}" data-chips="${tags.join()}" data-viewport="${viewport.label}"${open && ' open'}>
+<summary><h3><span class="name">${name}</span> <span class="muted">${viewport.label}</span></h3>
+<span class="chips">${tags.map((tag) => chip(tag, toneOfChip(tag)))}</span>
+${test.loads > 0 && html`<span class="glance">${glance}</span>`}</summary>
+<div class="body">${findings.length > 0 && html`<ul class="findings">${findings.map((line) => html`<li>${sentence(line)}</li>`)}</ul>`}
+${details}${!isBrief && timeline(test, film)}</div></details>`;
+}
+
+function vitals({ metrics, loads }: AuditedTest): Content {
+  const rows = Object.entries(metrics).map(([name, metric]) => [
+    labelOf(name),
+    html`<b>${formatValue(metric.value, metric.unit)}</b><small>${rangeNote(metric)}</small>`,
+    html`${bandsGauge(name, { candidate: metric.value })}${metric.reason}<small>${budgetNote(metric)}</small>`,
+  ]);
+  const columns = [
+    { heading: 'Metric' },
+    { heading: 'Median', isNumber: true },
+    { heading: 'Good to poor' },
+  ];
+  return loads > 0 && section('Vitals', dataTable('Vitals', columns, rows), countOf(loads, 'load'));
+}
+
+function accessibility({ accessibility: found }: AuditedTest): Content {
+  if (!found) return undefined;
+  const rules = found.rules.map(({ rule, impact, help, helpUrl, count, elements }) => {
+    const items = elements.map(
+      (each) => html`<li><code>${each.element}</code> ${each.detail}${codeBlock(each.html)}</li>`,
+    );
+    const more = count > elements.length && html`<li>and ${count - elements.length} more</li>`;
+    const link =
+      helpUrl.startsWith('https://') && html`<p><a href="${helpUrl}">How to fix ${rule}</a></p>`;
+    const tone = impact === 'critical' || impact === 'serious' ? 'bad' : 'warn';
+    return disclosure(
+      html`${chip(impact, tone)} ${help} <span class="muted">${countOf(count, 'element')}</span>`,
+      html`<ul class="rule">${items}${more}</ul>${link}`,
+    );
+  });
+  const body = rules.length > 0 ? html`<div>${rules}</div>` : html`<p>axe found no violation.</p>`;
+  return section(
+    'Accessibility',
+    body,
+    found.count > 0 ? countOf(found.count, 'violation') : undefined,
+  );
+}
+
+function opportunities({ lighthouse }: AuditedTest): Content {
+  if (!lighthouse) return undefined;
+  const rows = lighthouse.opportunities.map((each) => [
+    sentence(each.title),
+    savingsOf(each),
+    each.files.join(', '),
+  ]);
+  const columns = [{ heading: 'Opportunity' }, { heading: 'Could save' }, { heading: 'Where' }];
+  return section(
+    `Lighthouse score: ${lighthouse.score ?? 'none'}`,
+    html`${rows.length > 0 ? dataTable('Opportunities', columns, rows) : html`<p>It has nothing to suggest.</p>`}
+${lighthouse.warnings.map((text) => html`<p class="muted small">${text}</p>`)}`,
+    'one load, simulated throttling',
+  );
+}
+
+function agentReadiness({ agentReadiness: checks }: AuditedTest): Content {
+  const items = checks.map(
+    ({ status, text }) =>
+      html`<li>${chip(status, CHECK_TONES[status])} <span>${sentence(text)}</span></li>`,
+  );
+  return items.length > 0 && section('Agent readiness', html`<ul class="checks">${items}</ul>`);
+}
+
+function timeline(test: AuditedTest, film?: FilmLane): Content {
+  const { timeline: load, diagnosis, viewport, consoleErrors } = test;
+  const lcpUrl = diagnosis?.lcp?.url;
+  return [
+    film && section('Filmstrip', filmstrip([film], viewport), 'one extra load, not timed'),
+    load &&
+      section('Requests', singleWaterfall(load.requests, { ...load, lcpUrl }), 'the median load'),
+    consoleErrors.length > 0 &&
+      disclosure(`Console errors (${consoleErrors.length})`, codeBlock(consoleErrors.join('\n'))),
+  ];
+}
