@@ -44,11 +44,11 @@ async function shareOfComparison() {
 }
 
 /** Every test has a regression, a visual change, a violation, 60 requests and 24 frames. */
-async function largeReport(count, browser, limits = {}) {
-  const specs = Array.from({ length: count }, (_, index) => ({
+async function largeReport(browser) {
+  const specs = Array.from({ length: 100 }, (_, index) => ({
     screen: index % 2 === 0 ? 'phone' : 'desktop',
     lcpChangeMs: 480,
-    looksDifferent: index < 100,
+    looksDifferent: true,
     requests: 60,
   }));
   const { dir, report } = await storedRun(specs, { rounds: 16, frames: 12 });
@@ -60,10 +60,10 @@ async function largeReport(count, browser, limits = {}) {
     await page.locator('.plot svg').first().waitFor();
   });
   await page.close();
-  const name = `${count} failing tests`;
+  const name = '100 failing tests';
   return [
-    { name: `${name}: written in`, value: written.ms / 1000, unit: 's', atMost: limits.writeS },
-    { name: `${name}: opens in`, value: opened.ms / 1000, unit: 's', atMost: limits.openS },
+    { name: `${name}: written in`, value: written.ms / 1000, unit: 's', atMost: 5 },
+    { name: `${name}: opens in`, value: opened.ms / 1000, unit: 's', atMost: 2 },
     { name: `${name}: size`, value: statSync(whole).size / 1e6, unit: 'MB', atMost: 25 },
     { name: `${name}: light variant`, value: statSync(light).size / 1e6, unit: 'MB' },
   ];
@@ -73,7 +73,7 @@ export default async function measure() {
   const share = await shareOfComparison();
   const { browser, close } = await launchBrowser();
   try {
-    return [...share, ...(await largeReport(100, browser, { writeS: 5, openS: 2 }))];
+    return [...share, ...(await largeReport(browser))];
   } finally {
     await close();
   }

@@ -10,18 +10,17 @@ import { logSections, metricsTable, testSection } from '../report/site/test-sect
 import { timingSections } from '../report/site/timing-sections.ts';
 import { indexSamples } from '../sampling/sample-file.ts';
 import { writeAtomically } from '../system/files.ts';
-import { isFailing, worstFirst } from '../verdict/chips.ts';
-import type { Report } from '../verdict/report-schema.ts';
+import { worstFirst } from '../verdict/chips.ts';
+import type { Report, TestResult } from '../verdict/report-schema.ts';
 import { readFilms } from './filmstrips.ts';
 import { embeddedPictures, linkedPictures } from './pictures.ts';
 import { RUN_FILES } from './run-folder.ts';
 import { timingEvidence } from './timing-evidence.ts';
 
 const LIGHT_FILE = 'report-light.html';
-/** A page with this much more in it than its light variant gets that variant beside it. */
+/** A report that would be this much shorter without its pictures gets a light variant. */
 const LARGE_PICTURES = 3e6;
-const MOST_TESTS_IN_FULL = 250;
-const MOST_TESTS_OPEN = 2;
+const MOST_TESTS_IN_FULL = 200;
 
 export interface HtmlOptions {
   /** False leaves out every screenshot and filmstrip, which may show a signed-in user's data. */
@@ -47,45 +46,55 @@ export async function renderHtmlReport(
   { pictures = true }: HtmlOptions = {},
 ): Promise<{ whole: string; light?: string }> {
   const samplesOf = await indexSamples<LoadDetail>(join(dir, RUN_FILES.samples));
-  const files = linkedPictures(dir);
-  const copies = embeddedPictures(dir, files);
-  const sections = { whole: [] as Markup[], light: [] as Markup[] };
-  let extraLength = 0;
+  const picturesOf = picturesFrom(dir, pictures);
+  const tests = worstFirst(report.tests);
+  const [whole, light]: [Markup[], Markup[]] = [[], []];
+  let savedLength = 0;
   let isFull = false;
 
-  for (const [index, test] of worstFirst(report.tests).entries()) {
-    const isNotable = test.chips.some(({ tag }) => isFailing(tag) || tag === 'improvement');
-    const open = index < (isNotable ? MOST_TESTS_OPEN : 1);
-    const add = (variant: keyof typeof sections, details: Content) =>
-      sections[variant].push(testSection(test, details, { open }));
-    if (index >= MOST_TESTS_IN_FULL) {
-      const pointer = note('This run is large, so the numbers of this test are in report.json.');
-      add('whole', pointer);
-      add('light', pointer);
-      continue;
-    }
+  for (const test of tests.slice(0, MOST_TESTS_IN_FULL)) {
     const table = metricsTable(test);
     const timing = timingSections(test, timingEvidence(test, await samplesOf(test.id)));
-    // A film shows when everything was painted, gains included.
-    const films = test.heldOut ? [] : await readFilms(dir, test.id);
-    const linked = await pictureSections(test, films, pictures ? files : undefined);
-    const hasPictures = linked.source.includes('<img');
-    const elsewhere = `This file is full. The pictures of this test are in ${basename(dir)}/${LIGHT_FILE}.`;
-    const embedded = !hasPictures
-      ? linked
-      : copies.isSpent()
-        ? html`${note(elsewhere)}${await pictureSections(test, films)}`
-        : await pictureSections(test, films, copies);
-    add('whole', [table, embedded, timing, logSections(test)]);
-    add('light', [table, linked, timing, logSections(test)]);
-    isFull ||= hasPictures && copies.isSpent();
-    extraLength += embedded.source.length - linked.source.length;
+    const around = (shown: Content) =>
+      testSection(test, [table, shown, timing, logSections(test)], { open: test === tests[0] });
+    const { embedded, linked, isLeftOut } = await picturesOf(test);
+    whole.push(around(embedded));
+    light.push(around(linked));
+    savedLength += embedded.source.length - linked.source.length;
+    isFull ||= isLeftOut;
   }
-  const isLarge = extraLength > LARGE_PICTURES || isFull;
+  const pointer = note('This run is large, so the numbers of this test are in report.json.');
+  const rest = tests.slice(MOST_TESTS_IN_FULL).map((test) => testSection(test, pointer));
+  const isLarge = isFull || savedLength > LARGE_PICTURES;
   return {
-    whole: renderReportPage(report, sections.whole),
-    light: isLarge ? renderReportPage(report, sections.light, { hasImageFiles: true }) : undefined,
+    whole: renderReportPage(report, [...whole, ...rest]),
+    light: isLarge
+      ? renderReportPage(report, [...light, ...rest], { hasImageFiles: true })
+      : undefined,
   };
 }
 
 const note = (text: string) => html`<p class="muted small">${text}</p>`;
+
+/** Gives a test's pictures twice: for the report that holds them, and for the one that links. */
+function picturesFrom(dir: string, areWanted: boolean) {
+  const files = linkedPictures(dir);
+  const copies = embeddedPictures(dir, files);
+  return async (test: TestResult) => {
+    // A film shows when everything was painted, gains included.
+    const films = test.heldOut ? [] : await readFilms(dir, test.id);
+    const linked = await pictureSections(test, films, files);
+    const wordsAlone = async (why: string) =>
+      html`${note(why)}${await pictureSections(test, films)}`;
+    if (!linked.source.includes('<img')) return { embedded: linked, linked, isLeftOut: false };
+    if (!areWanted) {
+      const words = await wordsAlone('The pictures of this test were left out of this report.');
+      return { embedded: words, linked: words, isLeftOut: false };
+    }
+    const isLeftOut = copies.isSpent();
+    const embedded = await (isLeftOut
+      ? wordsAlone(`This file is full. This test's pictures are in ${basename(dir)}/${LIGHT_FILE}.`)
+      : pictureSections(test, films, copies));
+    return { embedded, linked, isLeftOut };
+  };
+}

@@ -19,7 +19,7 @@ describe('the page', () => {
   test('gives the answer and its cause before the tests, which are worst first', async () => {
     const page = await pageOf(await storedRun([{}, { lcpChangeMs: -300 }, { lcpChangeMs: 480 }]));
     const summary = page.slice(page.indexOf('id="summary"'), page.indexOf('id="tests"'));
-    expect(summary).toContain('<h1>Failed: 1 perf regression</h1>');
+    expect(summary).toContain('<h1><span>Failed: 1 perf regression<');
     expect(summary).toMatch(/\+4\d\d ms.*hero\.jpg.* grew/s);
     expect(page.match(/(?<=id="test-)t\d/g)).toEqual(['t2', 't1', 't0']);
   });
@@ -32,9 +32,9 @@ describe('the page', () => {
   });
 
   test('shows nothing of a held-out gain', async () => {
-    const signs = ['<img', 'data-plot="', 'class="waterfall', '>improvement<', '1 improved'];
+    const signs = ['<img', 'data-plot="', 'class="waterfall', '>improvement<', '2 improved'];
     const shown = async (heldOut) => {
-      const page = await pageOf(await storedRun([{ lcpChangeMs: -300, heldOut }]));
+      const page = await pageOf(await storedRun(Array(2).fill({ lcpChangeMs: -300, heldOut })));
       const main = page.slice(page.indexOf('<main'), page.indexOf('</main>'));
       return signs.filter((sign) => main.includes(sign));
     };

@@ -17,7 +17,7 @@ const HOSTILE = `javascript:"'></script><img src=//127.0.0.1:9/x onerror=hacked=
 
 const SPECS = [
   { name: HOSTILE, text: HOSTILE, lcpChangeMs: 480, looksDifferent: true },
-  { name: '/pricing', screen: 'desktop', lcpChangeMs: -300 },
+  { name: '/pricing', screen: 'desktop' },
   { name: '/about' },
 ];
 const run = await storedRun(SPECS, { baseline: HOSTILE });
@@ -77,6 +77,7 @@ test('filters, links, the slider and the film work by keyboard', async () => {
   const shown = () => page.locator('.test:visible').evaluateAll((all) => all.map(({ id }) => id));
   await page.getByRole('button', { name: 'phone' }).press('Enter');
   expect(await shown()).toEqual(['test-t0', 'test-t2']);
+  expect(await page.locator('.glimpse img:visible').count()).toBe(2);
   await page.getByRole('button', { name: 'no difference' }).press('Space');
   expect(await shown()).toEqual(['test-t2']);
   await page.locator('#summary a').first().press('Enter');
@@ -91,11 +92,13 @@ test('filters, links, the slider and the film work by keyboard', async () => {
 
   const frames = () =>
     first.locator('.screen img:not([hidden])').evaluateAll((all) => all.map((e) => +e.dataset.at));
+  const opening = await frames();
+  await first.getByRole('slider', { name: 'Time' }).press('End');
   const last = await frames();
+  // It opened with the baseline complete, and the slower candidate not yet.
+  expect(opening.map((at, side) => at === last[side])).toEqual([true, false]);
   await first.getByRole('slider', { name: 'Time' }).press('Home');
   expect(await frames()).toEqual([]);
-  await first.getByRole('slider', { name: 'Time' }).fill('1600');
-  expect((await frames()).map((at, side) => at === last[side])).toEqual([true, false]);
   await first.getByRole('button', { name: 'Play' }).press('Enter');
   await expect.poll(frames, { timeout: 10_000 }).toEqual(last);
   expect(faults).toEqual([]);

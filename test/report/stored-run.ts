@@ -1,5 +1,5 @@
 // Runs as `compare` stores them, made up without a browser.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { storeFilms } from '../../src/compare/filmstrips.ts';
@@ -19,22 +19,32 @@ const PAGE_HEIGHT = 3000;
 /** A photograph with grain, which compresses about as badly as a page full of text. */
 function picture(width, height) {
   const noise = { type: 'gaussian', mean: 128, sigma: 12 };
-  const grain = { create: { width, height, channels: 3, background: 'grey', noise } };
+  const grain = { create: { width: 256, height: 256, channels: 3, background: 'grey', noise } };
   return sharp(PHOTO)
     .resize(width, height)
-    .composite([{ input: grain, blend: 'overlay' }]);
+    .composite([{ input: grain, blend: 'overlay', tile: true }]);
 }
 
 const made = new Map();
-function picturesFor({ label, width, height }) {
-  const scale = 560 / Math.max(width, height);
-  const frame = () => picture(Math.round(width * scale), Math.round(height * scale));
-  if (!made.has(label)) {
-    const page = picture(width, PAGE_HEIGHT).png({ compressionLevel: 1 }).toBuffer();
-    made.set(label, Promise.all([page, frame().webp({ quality: 55 }).toBuffer()]));
-  }
-  return made.get(label);
+function once(key, make) {
+  if (!made.has(key)) made.set(key, make());
+  return made.get(key);
 }
+
+const screenshotFile = ({ width }) =>
+  once(`page ${width}`, async () => {
+    const file = join(folderWith(), 'page.png');
+    await picture(width, PAGE_HEIGHT).png({ compressionLevel: 1 }).toFile(file);
+    return file;
+  });
+
+const frameOf = ({ width, height }) =>
+  once(`frame ${width}`, () => {
+    const scaled = [width, height].map((px) => Math.round((px * 560) / Math.max(width, height)));
+    return picture(...scaled)
+      .webp({ quality: 55 })
+      .toBuffer();
+  });
 
 function loadOf(side, { lcpChangeMs = 0, text = 'hero', requests = 5 }, random) {
   const extraMs = side === 'candidate' ? lcpChangeMs : 0;
@@ -117,11 +127,13 @@ export async function storedRun(specs, { rounds = 12, frames = 3, baseline = 'ma
     });
     writeFileSync(join(dir, 'samples.jsonl'), lines.join(''), { flag: 'a' });
 
-    const [page, webp] = await picturesFor(viewport);
+    const webp = await frameOf(viewport);
     writeFiles(join(dir, 'checks', id), {
       'record.json': checksOf(`checks/${id}`, viewport, spec),
-      ...(spec.looksDifferent && { 'baseline.png': page, 'candidate.png': page }),
     });
+    for (const side of spec.looksDifferent ? SIDES : []) {
+      linkSync(await screenshotFile(viewport), join(dir, 'checks', id, `${side}.png`));
+    }
     const films = SIDES.map((side) => {
       const lcp = loadOf(side, spec, random).metrics.lcp;
       const at = (n) => Math.round(700 + ((lcp - 700) * n) / (frames - 1));

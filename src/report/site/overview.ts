@@ -48,13 +48,16 @@ export function overview(report: Report): Markup {
 <p class="lines">${problem.message} <code>${problem.code}</code></p><p class="muted">${sentence(problem.nextStep)}</p></div>`,
   );
   const changes = changesToShow(tests);
+  const cards =
+    changes.length > 0 &&
+    html`<div class="grid changes">${changes.map((group) => changeCard(group, changes.length === 1))}</div>`;
+  const failures = otherFailures(tests, changes);
   return html`<section id="summary" aria-label="Summary">
 <p class="sides"><span class="swatch baseline">${sideName(report, 'baseline')}</span><span class="unseen">against</span>
 <span class="swatch candidate">${sideName(report, 'candidate')}</span></p>
-<div class="answer ${tone}"><span class="sign" aria-hidden="true">${sign}</span><div><h1>${answer}</h1>${(changes.length === 0 || summary.status === 'interrupted') && rest && html`<p class="muted">${rest}</p>`}</div></div>
+<div class="answer ${tone}"><span class="sign" aria-hidden="true">${sign}</span><div><h1>${answer?.split(/(?<=,) /).map((clause) => html`<span>${clause}</span> `)}</h1>${(changes.length === 0 || summary.status === 'interrupted') && rest && html`<p class="muted">${rest}</p>`}</div></div>
 ${tests.length > 1 && tally(tests)}${problems}
-${changes.length > 0 && html`<div class="grid changes">${changes.map((group) => changeCard(group, changes.length === 1))}</div>`}
-${otherFailures(tests, changes)}</section>`;
+${changes[0]?.[0].metric.verdict === 'worse' ? [cards, failures] : [failures, cards]}</section>`;
 }
 
 function sideName({ meta }: Report, side: 'baseline' | 'candidate'): Markup {
@@ -107,7 +110,8 @@ function changeCard([first, ...others]: [Change, ...Change[]], hasRoom: boolean)
   const causes = test.causes.filter((cause) =>
     [cause.metric, ...cause.alsoExplains].includes(name),
   );
-  const texts = verdict === 'undecided' ? [verdictPhrase(metric)] : causes.map(({ text }) => text);
+  const texts =
+    verdict === 'undecided' ? [`${verdictPhrase(metric)}.`] : causes.map(({ text }) => text);
   // Each begins with what the card has said already: "LCP +480 ms: ".
   const reasons = texts
     .slice(0, 2)

@@ -45,7 +45,7 @@ function filters({ tests }: Report): Markup {
   return html`<div class="filters">
 <div role="group" aria-label="Filter by chip">${chips}</div>
 ${viewports.length > 1 && html`<div role="group" aria-label="Filter by viewport">${viewports}</div>`}
-<input type="search" aria-label="Filter by name" placeholder="Filter by name">
+<input type="search" aria-label="Filter by name" placeholder="Name">
 <span class="muted small" role="status"></span></div>`;
 }
 

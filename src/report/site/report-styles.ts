@@ -8,7 +8,8 @@ export const REPORT_STYLES = `
 .sides .swatch { display: inline-block; color: var(--muted); white-space: normal; }
 .sides code { color: var(--text); }
 .answer { display: flex; gap: 0.9rem; }
-.answer h1, .answer p { margin: 0.1rem 0 0; text-wrap: balance; }
+.answer h1, .answer p { margin: 0.1rem 0 0; }
+.answer h1 span { display: inline-block; }
 .sign {
   display: grid; flex: none; place-items: center; width: 2.5rem; height: 2.5rem; border-radius: 50%;
   font-size: 1.25rem; font-weight: 700; color: var(--card); background: var(--tone);
@@ -97,7 +98,7 @@ export const REPORT_STYLES = `
 .differences tbody th { font-weight: 400; overflow-wrap: anywhere; }
 
 .evidence { display: flex; flex-wrap: wrap; gap: 1rem 1.5rem; align-items: start; }
-.evidence figure { flex: 0 1 min(var(--width), 42rem); }
+.evidence figure { flex: 0 1 min(0.78 * var(--width), 42rem); }
 .evidence figcaption { display: flex; justify-content: space-between; margin-bottom: 0.25rem; }
 .evidence figcaption .swatch { margin: 0; }
 .cutout { position: relative; overflow: hidden; border-radius: 6px; outline: 1px solid var(--line); }
@@ -137,6 +138,7 @@ export const REPORT_STYLES = `
   .chips { flex-basis: auto; }
   .glance { width: 100%; grid-auto-columns: auto; gap: 0.5rem; text-align: left; font-size: 0.75rem; }
   .body { padding-inline: 0.9rem; }
+  .evidence figure { flex-basis: var(--width); }
   .sign { width: 2rem; height: 2rem; font-size: 1rem; }
 }
 `;

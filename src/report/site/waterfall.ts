@@ -90,8 +90,8 @@ function bar(request: RequestDetail | undefined, side: Side, endMs: number, isPa
   const { start, firstByte, end } = request;
   const lengthMs = (end ?? endMs) - start;
   const waited = percent((firstByte ?? Infinity) - start, lengthMs);
-  const until = end === null ? 'unfinished' : formatValue(end, 'ms');
-  const label = `${isPaired ? `${side}: ` : ''}${formatValue(start, 'ms')} to ${until}`;
+  const until = end === null ? 'unfinished' : `${end} ms`;
+  const label = `${isPaired ? `${side}: ` : ''}${start} ms to ${until}`;
   const style = `margin-left:${percent(start, endMs)};width:${percent(lengthMs, endMs)};--wait:${waited}`;
   return html`<i class="${side}" role="img" title="${label}" style="${style}"></i>`;
 }
