@@ -96,7 +96,7 @@ export async function writeReports(dir: string): Promise<Report> {
 
 /** Runs the stages. However they end, what they have stored so far gets a report. */
 async function collect(
-  { tests, timing, deadline }: Comparison,
+  { tests, timing, deadline, blockOnBaseline = [] }: Comparison,
   start: (context: RunContext) => Promise<Session>,
   context: RunContext,
 ): Promise<RunEnding> {
@@ -110,6 +110,8 @@ async function collect(
       ...context,
       signal: AbortSignal.any([context.signal, timeUp.signal]),
     });
+    const { baseline } = session.sites;
+    baseline.block = [...(baseline.block ?? []), ...blockOnBaseline.map((part) => `*${part}*`)];
     await runChecks(session, tests);
     const timed = tests.filter(isTimed);
     await timeTests(

@@ -22,6 +22,8 @@ export interface Comparison {
   tests: PlannedTest[];
   timing: TimingPlan;
   shard?: RunSettings['shard'];
+  /** Patterns of requests that are blocked on the baseline alone. */
+  blockOnBaseline?: string[];
   out: string;
   /** On the clock of `performance.now()`. */
   deadline: number;

@@ -9,7 +9,13 @@ import { countOf, formatChange, formatValue } from './format.ts';
 
 const SIDES = ['baseline', 'candidate'] as const;
 
-export function testTitle({ name, viewport }: Pick<TestResult, 'name' | 'viewport'>): string {
+export function testTitle({
+  name,
+  viewport,
+}: {
+  name: string;
+  viewport: { label: string };
+}): string {
   return `${name} on ${viewport.label}`;
 }
 

@@ -21,7 +21,11 @@ export function verdictPhrase({
 }
 
 /** Both values, the change, its interval and the verdict, a line for each labelled metric. */
-export function metricTable(metrics: [label: string, MetricResult][], colors: Colors): string[] {
+export function metricTable(
+  metrics: [label: string, MetricResult][],
+  colors: Colors,
+  sides = ['baseline', 'candidate'],
+): string[] {
   const paints = { worse: colors.red, better: colors.green, undecided: colors.yellow };
   const rows = metrics.map(([label, metric]) => {
     const paint = metric.decides ? paints[metric.verdict as keyof typeof paints] : undefined;
@@ -36,6 +40,6 @@ export function metricTable(metrics: [label: string, MetricResult][], colors: Co
       (paint ?? colors.dim)(inertLine(verdictPhrase(metric)) + note),
     ];
   });
-  const heading = ['', 'baseline', 'candidate', 'change', 'interval', 'verdict'];
+  const heading = ['', ...sides, 'change', 'interval', 'verdict'];
   return table([heading.map((cell) => colors.dim(cell)), ...rows], 'lrrrll');
 }

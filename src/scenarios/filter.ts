@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
+import { wildcard } from '../system/patterns.ts';
 import type { Scenario } from './load.ts';
 
 /**
@@ -46,12 +47,9 @@ async function termsOf(filter: string, cwd: string): Promise<string[]> {
 
 /** In any letter case, as plain text with `*` for anything, or else as a regular expression. */
 function matches(name: string, term: string): boolean {
-  const asText = term.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replaceAll('*', '.*');
-  return [asText, term].some((pattern) => {
-    try {
-      return new RegExp(pattern, 'i').test(name);
-    } catch {
-      return false; // Plain text, such as "(beta", need not be a pattern.
-    }
-  });
+  try {
+    return wildcard(term, 'i').test(name) || new RegExp(term, 'i').test(name);
+  } catch {
+    return false; // Plain text, such as "(beta", need not be a regular expression.
+  }
 }
