@@ -58,7 +58,7 @@ export class Auditor {
       ...timing,
       pageKey: key,
       redirectedTo,
-      violations: scan && 'violations' in scan ? scan.violations : undefined,
+      ...(scan && 'violations' in scan && scan),
       agents: reading && { ...reading, ...this.siteFacts(pathname + search) },
       outcomes: [
         outcome('load'),

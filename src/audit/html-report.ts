@@ -1,25 +1,30 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readFilms } from '../compare/filmstrips.ts';
+import { embeddedPictures, linkedPictures } from '../compare/pictures.ts';
 import { RUN_FILES } from '../compare/run-folder.ts';
 import { renderAuditPage } from '../report/single-site/page.ts';
-import type { FilmLane } from '../report/site/filmstrip.ts';
+import { auditedSection, detailsOf } from '../report/single-site/test-section.ts';
 import { writeAtomically } from '../system/files.ts';
 import { worstAuditedFirst } from '../verdict/single-site/judge.ts';
 import type { AuditReport } from '../verdict/single-site/schema.ts';
 
-/** Writes `report.html` into the audit's folder. The worst tests get their films while there is room. */
-export async function writeAuditHtml(dir: string, report: AuditReport): Promise<void> {
-  const embed = async (file: string) =>
-    `data:image/webp;base64,${await readFile(join(dir, file), 'base64')}`;
-  const films = new Map<string, FilmLane>();
-  for (const { id } of worstAuditedFirst(report.tests)) {
-    const [film] = films.size >= 50 ? [] : await readFilms(dir, id);
-    if (!film) continue;
-    const frames = await Promise.all(
-      film.frames.map(async ({ at, file }) => ({ at, src: await embed(file) })),
-    );
-    films.set(id, { ...film, frames });
+const MOST_TESTS_IN_FULL = 250;
+
+/** Writes `report.html` into the audit's folder. The worst tests get pictures while there is room. */
+export async function writeAuditHtml(
+  dir: string,
+  report: AuditReport,
+  { pictures = true } = {},
+): Promise<void> {
+  const embedded = embeddedPictures(dir, linkedPictures(dir));
+  const sections = [];
+  for (const [index, test] of worstAuditedFirst(report.tests).entries()) {
+    const source = pictures && !embedded.isSpent() ? embedded : undefined;
+    const details =
+      index < MOST_TESTS_IN_FULL
+        ? await detailsOf(test, (await readFilms(dir, test.id))[0], source)
+        : undefined;
+    sections.push(auditedSection(test, report, details, { open: index === 0 }));
   }
-  await writeAtomically(join(dir, RUN_FILES.html), renderAuditPage(report, films));
+  await writeAtomically(join(dir, RUN_FILES.html), renderAuditPage(report, sections));
 }

@@ -5,6 +5,8 @@ import { isBotWall } from '../browser/accessibility/bot-wall.ts';
 import { scanPage } from '../browser/accessibility/scan.ts';
 import { maskedFailure } from '../browser/failures.ts';
 import { type Trip, withTrips } from '../browser/trip.ts';
+import { capturePage } from '../browser/visreg/capture.ts';
+import { savePicture } from '../browser/visreg/png.ts';
 import { settlePage } from '../browser/visreg/settle.ts';
 import type { PlannedTest } from '../compare/tests.ts';
 import type { Journey } from '../config/journey.ts';
@@ -27,10 +29,10 @@ export interface Inspection {
   url: string;
   redirectedTo?: string;
   reading?: Pick<AgentEvidence, 'served' | 'rendered' | 'unnamedControls'>;
-  scan?: { violations: Violation[] } | { error: Problem };
+  scan?: { violations: Violation[]; screenshot?: string } | { error: Problem };
 }
 
-/** `dir` gets the picture of a step that fails. */
+/** `dir` gets the pictures: of a step that fails, or of the page with its violations. */
 export async function inspect(
   open: OpenSite,
   test: PlannedTest,
@@ -84,7 +86,9 @@ function inspectOnce(open: OpenSite, { settings, scenario }: PlannedTest, dir: s
       redirectedTo:
         loaded?.redirectedTo && mask(loaded.redirectedTo).replace(`${visit.origin}/`, '/'),
       reading,
-      scan: settings.categories.includes('accessibility') ? await scan(trip, open) : undefined,
+      scan: settings.categories.includes('accessibility')
+        ? await scan(trip, open, dir, settings.id)
+        : undefined,
     };
   });
 }
@@ -113,11 +117,29 @@ async function read(
   };
 }
 
-async function scan(trip: Trip, { project, mask, signal }: OpenSite): Promise<Inspection['scan']> {
+async function scan(
+  trip: Trip,
+  { project, mask, signal }: OpenSite,
+  dir: string,
+  testId: string,
+): Promise<Inspection['scan']> {
   try {
-    await settlePage(trip, false);
+    const viewer = await settlePage(trip, false);
     const { failOnViolation: _, ...rules } = project.config.accessibility;
-    return { violations: await scanPage(trip.visit.page, rules, { mask, signal }) };
+    const violations = await scanPage(trip.visit.page, rules, { mask, signal });
+    if (violations.length === 0) return { violations };
+    const screenshot = `${testId}.png`;
+    const { masks = [] } = project.config.visreg;
+    const picturing = async () => {
+      const [whole] = await capturePage(trip.visit.page, viewer, {
+        selectors: ['document'],
+        masks,
+      });
+      if (whole) await savePicture(join(dir, screenshot), whole);
+      return whole ? screenshot : undefined;
+    };
+    // The violations stand without their picture.
+    return { violations, screenshot: await picturing().catch(() => undefined) };
   } catch (error) {
     signal.throwIfAborted();
     const message = `The accessibility scan failed: ${mask(messageOf(error)).split('\n')[0]}`;

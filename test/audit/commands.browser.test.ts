@@ -104,6 +104,7 @@ describe.concurrent('on a page with known faults', () => {
     expect(await tab.textContent('main')).toContain('</script><img src=x');
     expect(await tab.locator('img[onerror]').count()).toBe(0);
     expect(await tab.locator('.film img').count()).toBeGreaterThan(0);
+    expect(await tab.locator('.cutout i').count()).toBe(2);
     const tools = { mask: (text) => text, signal: new AbortController().signal };
     expect(await scanPage(tab, {}, tools)).toEqual([]);
     await tab.getByRole('button', { name: 'duplicate' }).click();

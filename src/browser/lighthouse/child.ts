@@ -53,9 +53,12 @@ function launch({ executablePath, trustedKeys, site }: Job, profile: string) {
 async function sendHeaders(browser: CDPSession, site: SiteAccess): Promise<void> {
   const extra = Object.entries(headersFor(site));
   if (extra.length === 0) return;
-  const ours = new Set(extra.map(([name]) => name.toLowerCase()));
+  // Left out, the referrer is kept. Set again, it would follow a redirect whole.
+  const dropped = new Set(['referer', ...extra.map(([name]) => name.toLowerCase())]);
   browser.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const kept = Object.entries(request.headers).filter(([name]) => !ours.has(name.toLowerCase()));
+    const kept = Object.entries(request.headers).filter(
+      ([name]) => !dropped.has(name.toLowerCase()),
+    );
     const headers = [...kept, ...extra].map(([name, value]) => ({ name, value }));
     browser.send('Fetch.continueRequest', { requestId, headers }).catch(() => {});
   });

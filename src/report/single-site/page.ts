@@ -1,5 +1,5 @@
 // An audit's report.html: the answer, the worst vitals, then each test.
-import { hasAuditChip, worstAuditedFirst } from '../../verdict/single-site/judge.ts';
+import { hasAuditChip } from '../../verdict/single-site/judge.ts';
 import {
   AUDIT_CHIPS,
   type AuditedTest,
@@ -11,15 +11,12 @@ import { formatValue } from '../format.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import { renderPage } from '../html/page.ts';
 import { bandsGauge } from '../site/bands.ts';
-import type { FilmLane } from '../site/filmstrip.ts';
 import { LOAD_STYLES } from '../site/load-styles.ts';
 import { REPORT_STYLES } from '../site/report-styles.ts';
 import { sentence } from '../site/wording.ts';
-import { auditedSection } from './test-section.ts';
 import { auditHeadline, MODEL_WRITTEN, toneOfChip, toneOfValue } from './wording.ts';
 
 const CARDS = ['lcp', 'tbt', 'cls', 'inp'];
-const MOST_TESTS_IN_FULL = 250;
 
 const STYLES = `
 .grid.worst { grid-template-columns: repeat(auto-fit, minmax(min(100%, 10rem), 1fr)); }
@@ -28,17 +25,10 @@ const STYLES = `
 .checks { padding: 0; list-style: none; }
 .checks li { display: grid; grid-template-columns: 3.6rem 1fr; gap: 0.5rem; align-items: baseline; padding: 0.2rem 0; }
 .checks .chip { text-align: center; }
-.rule li { margin-bottom: 0.75rem; }
 `;
 
-export function renderAuditPage(report: AuditReport, films: ReadonlyMap<string, FilmLane>): string {
-  const sections = worstAuditedFirst(report.tests).map((test, index) =>
-    auditedSection(test, report, {
-      film: films.get(test.id),
-      open: index === 0,
-      isBrief: index >= MOST_TESTS_IN_FULL,
-    }),
-  );
+/** `sections` are those of `auditedSection`, in the order to show them. */
+export function renderAuditPage(report: AuditReport, sections: Markup[]): string {
   const { startedAt, browserVersion } = report.meta;
   return renderPage({
     title: `${auditHeadline(report)} · cwv-harness`,

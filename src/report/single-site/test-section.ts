@@ -6,9 +6,11 @@ import { countOf, formatValue } from '../format.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import { chip, codeBlock, dataTable, disclosure, type Tone } from '../html/parts.ts';
 import { bandsGauge } from '../site/bands.ts';
+import type { Pictures } from '../site/cutout.ts';
 import { type FilmLane, filmstrip } from '../site/filmstrip.ts';
 import { singleWaterfall } from '../site/waterfall.ts';
 import { section, sentence } from '../site/wording.ts';
+import { violationsSection } from './violations.ts';
 import {
   auditNotes,
   budgetNote,
@@ -28,7 +30,8 @@ const CHECK_TONES: Record<AgentCheck['status'], Tone> = {
 export function auditedSection(
   test: AuditedTest,
   report: AuditReport,
-  { film, open, isBrief }: { film?: FilmLane; open: boolean; isBrief: boolean },
+  details: Content,
+  { open = false } = {},
 ): Markup {
   const { id, name, viewport, metrics } = test;
   const tags = test.chips.map(({ tag }) => tag);
@@ -39,15 +42,31 @@ export function auditedSection(
       ? html`<span class="${toneOfValue(metric)}"><small>${labelOf(each)}</small> ${formatValue(metric.value, metric.unit)}</span>`
       : html`<span></span>`;
   });
-  const details = isBrief
-    ? html`<p class="muted small">This audit is large, so the rest of this test is in report.json.</p>`
-    : [vitals, accessibility, opportunities, agentReadiness].map((part) => part(test));
   return html`<details class="test ${tags[0] ? toneOfChip(tags[0]) : 'neutral'}" id="test-${id}" data-chips="${tags.join()}" data-viewport="${viewport.label}"${open && ' open'}>
 <summary><h3><span class="name">${name}</span> <span class="muted">${viewport.label}</span></h3>
 <span class="chips">${tags.map((tag) => chip(tag, toneOfChip(tag)))}</span>
 ${test.loads > 0 && html`<span class="glance">${glance}</span>`}</summary>
 <div class="body">${findings.length > 0 && html`<ul class="findings">${findings.map((line) => html`<li>${sentence(line)}</li>`)}</ul>`}
-${details}${!isBrief && timeline(test, film)}</div></details>`;
+${details ?? html`<p class="muted small">This audit is large, so the rest of this test is in report.json.</p>`}</div></details>`;
+}
+
+type StoredFilm = Omit<FilmLane, 'frames'> & { frames: { at: number; file: string }[] };
+
+/** Given no source of pictures, it keeps its words. */
+export async function detailsOf(
+  test: AuditedTest,
+  film: StoredFilm | undefined,
+  pictures?: Pictures,
+): Promise<Content> {
+  const sources = await Promise.all(film?.frames.map(({ file }) => pictures?.frame(file)) ?? []);
+  const frames = film?.frames.map(({ at }, index) => ({ at, src: sources[index] ?? '' })) ?? [];
+  return [
+    vitals(test),
+    await violationsSection(test, pictures),
+    opportunities(test),
+    agentReadiness(test),
+    timeline(test, film && !sources.includes(undefined) ? { ...film, frames } : undefined),
+  ];
 }
 
 function vitals({ metrics, loads }: AuditedTest): Content {
@@ -62,29 +81,6 @@ function vitals({ metrics, loads }: AuditedTest): Content {
     { heading: 'Good to poor' },
   ];
   return loads > 0 && section('Vitals', dataTable('Vitals', columns, rows), countOf(loads, 'load'));
-}
-
-function accessibility({ accessibility: found }: AuditedTest): Content {
-  if (!found) return undefined;
-  const rules = found.rules.map(({ rule, impact, help, helpUrl, count, elements }) => {
-    const items = elements.map(
-      (each) => html`<li><code>${each.element}</code> ${each.detail}${codeBlock(each.html)}</li>`,
-    );
-    const more = count > elements.length && html`<li>and ${count - elements.length} more</li>`;
-    const link =
-      helpUrl.startsWith('https://') && html`<p><a href="${helpUrl}">How to fix ${rule}</a></p>`;
-    const tone = impact === 'critical' || impact === 'serious' ? 'bad' : 'warn';
-    return disclosure(
-      html`${chip(impact, tone)} ${help} <span class="muted">${countOf(count, 'element')}</span>`,
-      html`<ul class="rule">${items}${more}</ul>${link}`,
-    );
-  });
-  const body = rules.length > 0 ? html`<div>${rules}</div>` : html`<p>axe found no violation.</p>`;
-  return section(
-    'Accessibility',
-    body,
-    found.count > 0 ? countOf(found.count, 'violation') : undefined,
-  );
 }
 
 function opportunities({ lighthouse }: AuditedTest): Content {

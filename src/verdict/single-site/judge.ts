@@ -44,6 +44,7 @@ export interface AuditEvidence {
   samples?: readonly Sample<LoadDetail>[];
   lighthouse?: LighthouseSummary;
   violations?: Violation[];
+  screenshot?: string;
   agents?: AgentEvidence;
 }
 
@@ -98,7 +99,11 @@ export function judgeAuditedTest(
       requests: typical.detail.requests.slice(0, TIMELINE_REQUESTS),
     },
     lighthouse,
-    accessibility: violations && { count: violations.length, rules: byRule(violations) },
+    accessibility: violations && {
+      count: violations.length,
+      screenshot: evidence.screenshot,
+      rules: byRule(violations),
+    },
     agentReadiness: agents ? judgeAgentReadiness(agents) : [],
     consoleErrors: [...new Set(loads.flatMap(({ detail }) => detail.consoleErrors))].slice(0, 20),
     outcomes,
@@ -137,10 +142,10 @@ function byRule(violations: readonly Violation[]) {
   const gravity = ({ impact }: Violation) => violationSchema.shape.impact.options.indexOf(impact);
   const gravestFirst = violations.toSorted((a, b) => gravity(a) - gravity(b));
   const rules = new Map<string, NonNullable<AuditedTest['accessibility']>['rules'][number]>();
-  for (const { rule, impact, help, helpUrl, element, detail, html } of gravestFirst) {
+  for (const { rule, impact, help, helpUrl, element, detail, html, box } of gravestFirst) {
     const entry = rules.get(rule) ?? { rule, impact, help, helpUrl, count: 0, elements: [] };
     rules.set(rule, entry);
-    if (entry.count++ < ELEMENTS_PER_RULE) entry.elements.push({ element, detail, html });
+    if (entry.count++ < ELEMENTS_PER_RULE) entry.elements.push({ element, detail, html, box });
   }
   return [...rules.values()];
 }

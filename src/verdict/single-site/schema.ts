@@ -103,12 +103,16 @@ const testSchema = z.object({
   accessibility: z
     .object({
       count: z.int(),
+      screenshot: z
+        .string()
+        .optional()
+        .describe("The PNG that the boxes are on, in the run's folder."),
       rules: z.array(
         z.object({
           ...violationSchema.pick({ rule: true, impact: true, help: true, helpUrl: true }).shape,
           count: z.int(),
           elements: z
-            .array(violationSchema.pick({ element: true, detail: true, html: true }))
+            .array(violationSchema.pick({ element: true, detail: true, html: true, box: true }))
             .describe('The first ten.'),
         }),
       ),
