@@ -32,7 +32,9 @@ function rowsOf({ audits }: LighthouseResult, id: string): Row[] {
 
 /** An address on the site is given as a path, as in the samples. */
 function fileAt({ finalDisplayedUrl, mainDocumentUrl }: LighthouseResult, address = '') {
-  const url = address.replace(`${new URL(finalDisplayedUrl).origin}/`, '/');
+  // Masking may have left a host that no longer parses.
+  const [root = '/'] = finalDisplayedUrl.match(/^https?:\/\/[^/]+\//) ?? [];
+  const url = address.replace(root, '/');
   return { name: address === mainDocumentUrl ? 'the page itself' : fileName(url), url };
 }
 

@@ -1,5 +1,4 @@
 // An audit's report.html: the answer, the worst vitals, then each test.
-import { hasAuditChip } from '../../verdict/single-site/judge.ts';
 import {
   AUDIT_CHIPS,
   type AuditedTest,
@@ -11,6 +10,7 @@ import { formatValue } from '../format.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import { renderPage } from '../html/page.ts';
 import { bandsGauge } from '../site/bands.ts';
+import { filters } from '../site/filters.ts';
 import { LOAD_STYLES } from '../site/load-styles.ts';
 import { REPORT_STYLES } from '../site/report-styles.ts';
 import { sentence } from '../site/wording.ts';
@@ -37,7 +37,7 @@ export function renderAuditPage(report: AuditReport, sections: Markup[]): string
       { id: 'tests', label: 'Tests' },
     ],
     body: html`${overview(report)}<h2 id="tests">Tests <span class="muted">worst first</span></h2>
-${report.tests.length > 1 && filters(report)}<div class="tests">${sections}</div>
+${report.tests.length > 1 && filters(report.tests, AUDIT_CHIPS, toneOfChip)}<div class="tests">${sections}</div>
 <p class="muted small">Begun ${startedAt.slice(0, 16).replace('T', ' ')} UTC, in Chromium ${browserVersion}. The bands are those by which real visits are rated. These are medians of first visits on a throttled link, so your users' values will differ.</p>`,
     styles: LOAD_STYLES + REPORT_STYLES + STYLES,
     bundles: ['report', 'filmstrip'],
@@ -76,22 +76,4 @@ function worstCard(name: string, tests: readonly AuditedTest[]): Content {
 <p class="figure"><strong>${formatValue(metric.value, metric.unit)}</strong></p>
 ${bandsGauge(name, { candidate: metric.value })}
 <p class="small"><a href="#test-${test.id}">${testTitle(test)}</a></p></article>`;
-}
-
-function filters({ tests }: AuditReport): Markup {
-  const button = (kind: string, value: string, count: number, tone = '') =>
-    count > 0 &&
-    html`<button type="button" class="${tone}" name="${kind}" value="${value}" aria-pressed="false">${value} <b>${count}</b></button>`;
-  const chips = AUDIT_CHIPS.map((tag) =>
-    button('chips', tag, tests.filter((test) => hasAuditChip(test, tag)).length, toneOfChip(tag)),
-  );
-  const labels = tests.map(({ viewport }) => viewport.label);
-  const viewports = [...new Set(labels)].map((label) =>
-    button('viewport', label, labels.filter((each) => each === label).length),
-  );
-  return html`<div class="filters">
-<div role="group" aria-label="Filter by chip">${chips}</div>
-${viewports.length > 1 && html`<div role="group" aria-label="Filter by viewport">${viewports}</div>`}
-<input type="search" aria-label="Filter by name" placeholder="Filter by name">
-<span class="muted small" role="status"></span></div>`;
 }
