@@ -10,7 +10,7 @@ import type { Answer } from './command.ts';
 export function trialAnswer(result: TrialResult): Answer {
   const failed = failedGates(result);
   const paths = [
-    ['Grade', join(result.dir, result.file)],
+    ['Grade', join(result.dir, result.file.replace(/json$/, 'html'))],
     ['Report', join(result.dir, 'report.html')],
   ] as const;
   const lines = paths

@@ -110,7 +110,7 @@ export async function newExperiment(
     protocol,
   };
   const file = join(experimentDir(project, name), REGISTRATION_FILE);
-  await mkdir(experimentDir(project, name));
+  await mkdir(experimentDir(project, name), { recursive: true });
   await writeJson(file, registration);
   return { schemaVersion: 1, file, bar, loads: 2 * tests.length * (rounds + 1), registration };
 }

@@ -47,11 +47,14 @@ export const experimentDir = ({ root }: Project, name: string): string =>
 export const dirOf = (project: Project, { experiment, folder }: Trial): string =>
   join(experimentDir(project, experiment), folder);
 
+/** A switch of branch leaves folders that hold only ignored files. Those are no experiments. */
 export function experimentNames(project: Project): string[] {
   const dir = experimentDir(project, '');
   return existsSync(dir)
     ? readdirSync(dir)
-        .filter((name) => EXPERIMENT_NAME.test(name))
+        .filter(
+          (name) => EXPERIMENT_NAME.test(name) && existsSync(join(dir, name, REGISTRATION_FILE)),
+        )
         .sort()
     : [];
 }

@@ -1,9 +1,10 @@
 // `selftest`: the battery on one commit against itself. It is not a trial, and is not counted.
-import { join } from 'node:path';
-import { newRunFolder, publishRun } from '../compare/run-folder.ts';
+
+import { newRunFolder, pruneOldRuns, publishRun } from '../compare/run-folder.ts';
 import { loadProject } from '../config/load.ts';
 import { maskAddresses } from '../system/address-secrets.ts';
 import type { RunContext } from '../system/context.ts';
+import { stateDir } from '../system/paths.ts';
 import { gradeBattery, SELFTEST_BAR, selftestFaults } from '../verdict/gates/grade.ts';
 import type { SelftestResult } from '../verdict/gates/grade-schema.ts';
 import { canMeasure, checkRounds, reportOn, takeBattery } from './battery.ts';
@@ -36,7 +37,7 @@ export async function selftest(
   const tests = batteryTests(measured, targets, config);
   const rounds = checkRounds(options.rounds, tests, SELFTEST_BAR, config);
 
-  const out = join(project.root, 'compare-results');
+  const out = stateDir('selftests');
   const battery = {
     project,
     sides: { baseline: ref, candidate: ref },
@@ -48,6 +49,7 @@ export async function selftest(
   const { dir } = await takeBattery(battery, begin, context, rig);
   const evidence = await readEvidence(dir, await reportOn(dir));
   await publishRun(out, dir);
+  await pruneOldRuns(out);
   const grade = gradeBattery(evidence, { kind: 'run', objective, bar: SELFTEST_BAR });
   const faults = selftestFaults(grade);
   const { effect, pages } = grade;

@@ -9,7 +9,7 @@ import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { BATTERY_VERSION, type BatteryPlan, type Evidence } from '../verdict/gates/evidence.ts';
 import type { Report } from '../verdict/report-schema.ts';
-import { hashOfFile } from './file-hashes.ts';
+import { hashOfFile, isOnlyReformatted } from './file-hashes.ts';
 
 export const BATTERY_FILES = { plan: 'battery.json', probes: 'probes.json' } as const;
 
@@ -29,7 +29,10 @@ export function changedFiles(
   hashes: Record<string, string>,
   hashOf = hashOfFile,
 ): string[] {
-  return Object.keys(hashes).filter((name) => hashOf(join(dir, name)) !== hashes[name]);
+  return Object.keys(hashes).filter(
+    (name) =>
+      hashOf(join(dir, name)) !== hashes[name] && !isOnlyReformatted(join(dir, name), hashes[name]),
+  );
 }
 
 export async function readEvidence(dir: string, report: Report): Promise<Evidence> {

@@ -1,5 +1,4 @@
 // Whether the files of each trial agree with the ledger, and with each other.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { RUN_FILES } from '../compare/run-folder.ts';
@@ -11,7 +10,7 @@ import { shortHash } from '../system/ledger-lines.ts';
 import { packageVersion } from '../system/paths.ts';
 import { gradeBattery } from '../verdict/gates/grade.ts';
 import { summaryOf } from '../verdict/gates/grade-schema.ts';
-import { hashInBackground } from './file-hashes.ts';
+import { hashInBackground, readJson } from './file-hashes.ts';
 import { hashOfProtocol } from './protocol.ts';
 import {
   dirOf,
@@ -60,7 +59,7 @@ export async function checkTrialFiles(project: Project, trials: Trial[]): Promis
     const changed = changedFiles(dir, trial.files ?? {}, hashOf);
     for (const file of changed) add('RAW_CHANGED', file, 'is gone, or was changed after sampling');
     for (const { file, hash, outcome, effect, gates } of trial.grades) {
-      const stored = readJson(dir, file);
+      const stored = readJson(join(dir, file));
       const agrees =
         shortHash(JSON.stringify(stored)) === hash &&
         isDeepStrictEqual(summaryOf(stored), { outcome, effect, gates });
@@ -75,17 +74,9 @@ export async function checkTrialFiles(project: Project, trials: Trial[]): Promis
   return faults;
 }
 
-function readJson(...path: string[]) {
-  try {
-    return JSON.parse(readFileSync(join(...path), 'utf8'));
-  } catch {
-    return null;
-  }
-}
-
 /** A report that was written again names another folder, so its bytes alone do not decide. */
 async function isReportSound(dir: string): Promise<boolean> {
-  const [stored, fresh] = [readJson(dir, RUN_FILES.report), await judgeStoredRun(dir)].map(
+  const [stored, fresh] = [readJson(join(dir, RUN_FILES.report)), await judgeStoredRun(dir)].map(
     (report) => JSON.stringify({ ...report, meta: { ...report?.meta, runDir: '' } }),
   );
   return stored === fresh;

@@ -4,10 +4,11 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RUN_FILES } from '../compare/run-folder.ts';
 import { loadProject, type Project } from '../config/load.ts';
+import { renderGradeHtml } from '../report/experiments/grade-html.ts';
 import type { Scenario } from '../scenarios/load.ts';
 import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
-import { writeJson } from '../system/files.ts';
+import { writeAtomically, writeJson } from '../system/files.ts';
 import { appendRecord } from '../system/ledger.ts';
 import { shortHash } from '../system/ledger-lines.ts';
 import { packageVersion } from '../system/paths.ts';
@@ -151,5 +152,7 @@ export async function recordGrade(
     report: hashOfFile(join(dir, RUN_FILES.report)) ?? undefined,
   };
   await appendRecord(trialLedger(project), () => entry);
+  const page = renderGradeHtml({ ...result, dir, file }, { hasReport: entry.report !== undefined });
+  await writeAtomically(join(dir, file.replace(/json$/, 'html')), page);
   return { ...result, dir, file };
 }

@@ -25,7 +25,7 @@ export const detail = (changes = {}) => ({
   ...changes,
 });
 
-export const inspection = (changes = {}) => ({
+const inspection = (changes = {}) => ({
   lcp: HERO,
   lcpMs: 1000,
   settledMs: 3000,

@@ -69,8 +69,11 @@ test.each([
   expect(await faults()).toEqual([code]);
 });
 
-test('another clone, a report written again and tighter gates are no fault', async () => {
-  const { cwd, configure, faults } = copy();
+test('another clone, formatted JSON, a report written again and tighter gates are no fault', async () => {
+  const { cwd, configure, faults, edit } = copy();
+  for (const name of ['experiment', 'raw/battery', 'raw/probes', 'raw/grade']) {
+    edit(`${EXPERIMENT}/${name}.json`, (text) => JSON.stringify(JSON.parse(text), null, '\t'));
+  }
   await writeReports(join(cwd, EXPERIMENT, 'raw'));
   configure({ alpha: 0.01, experiments: { gates: { jsGrowthBytes: 0 } } });
   expect(await faults({ deep: true })).toEqual([]);

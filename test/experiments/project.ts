@@ -12,7 +12,7 @@ import { repositoryWith } from '../support/repositories.ts';
 import { fakeRig, noisyLoads } from './fakes.ts';
 
 /** The split holds out /pricing. */
-export const CONFIG = { pages: ['/', '/pricing', '/about'], serve: { static: 'site' } };
+const CONFIG = { pages: ['/', '/pricing', '/about'], serve: { static: 'site' } };
 
 export const gaining = (percent) => fakeRig(noisyLoads({ gain: () => percent }));
 

@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { SelftestOptions } from '../../experiments/selftest.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     const { selftest } = await import('../../experiments/selftest.ts');
     const { selftestText } = await import('../../report/experiments/grade-text.ts');
     const result = await selftest(flags, context);
-    const report = relative('.', join(result.dir, 'report.html'));
+    const report = join(result.dir, 'report.html');
     return {
       json: result,
       text: (colors) => `${selftestText(result, colors)}\n\nReport: ${report}`,
