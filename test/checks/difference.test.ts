@@ -57,6 +57,20 @@ describe('a difference', () => {
     expect(boxesOf(found)).toEqual([box(45, 40)]);
   });
 
+  it('masks all below an element whose height varies, and nothing above it', async () => {
+    const pushed = async (by, marks = []) => {
+      const rows = [40, 55, 70].map((y) => box(0, y + by, 10, 3));
+      const drawn = [
+        CLOCK,
+        { element: 'q', box: box(0, 30) },
+        ...rows.map((row) => ({ element: 'p', box: row })),
+      ];
+      return { ...(await capture([...rows, ...marks], 100 + by)), drawn };
+    };
+    const found = await differ([pushed(0), pushed(4)], [pushed(24, [box(80, 5)])]);
+    expect(boxesOf(found)).toEqual([box(80, 5)]);
+  });
+
   it('holds what varies on the candidate alone', async () => {
     const found = await differ([capture(), capture()], [capture(), capture([box(0, 1)])]);
     expect(found).toMatchObject({

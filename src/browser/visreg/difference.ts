@@ -11,9 +11,13 @@ const MASK_MARGIN = 2;
 /** An element up to this size that moves is masked whole: a spinner, a pulsing dot. */
 const SMALL_ELEMENT = 64 * 64;
 
+/** Rows of a list can land on one another's places, and one thing that bounces pushes nothing. */
+const MOSTLY = 0.6;
+const FEWEST_PUSHED = 3;
+
 export type Captures = [Capture, ...Capture[]];
 
-export interface Mask {
+interface Mask {
   box: Box;
   element: string;
   reason: 'noise' | 'configured';
@@ -70,6 +74,13 @@ async function noiseIn(baselines: Captures, candidates: Captures, rules: DiffRul
   const noise: Mask[] = [];
   for (const other of distinct(baselines).slice(1)) {
     const drawn = [...first.drawn, ...other.drawn];
+    const pusher = pushesTheRest(first, other);
+    if (pusher) {
+      const { y } = pusher.box;
+      const height = Math.max(...[...baselines, ...candidates].map((each) => each.height)) - y;
+      const box = { x: 0, y, width: first.width, height };
+      noise.push(maskOver({ box, element: `${pusher.element} and all below it` }, 'noise'));
+    }
     for (const { box } of await changedRegions(first, other, rules)) {
       const under = elementUnder(box, drawn);
       const isWhole =
@@ -91,6 +102,22 @@ async function noiseIn(baselines: Captures, candidates: Captures, rules: DiffRul
       return twin && touches(twin, each.box);
     });
   return [...[...varying, ...twins].map((each) => maskOver(each, 'noise')), ...noise];
+}
+
+/** An element whose height varies: on another load, what follows it could be anywhere. */
+function pushesTheRest(first: Capture, other: Capture): Drawn | undefined {
+  const placeOf = ({ element, box }: Drawn) => `${element} ${box.y}`;
+  const places = new Set(other.drawn.map(placeOf));
+  const downwards = first.drawn.toSorted((a, b) => a.box.y - b.box.y);
+  const hasMoved = downwards.map((each) => !places.has(placeOf(each)));
+  let movedBelow = hasMoved.filter(Boolean).length;
+  for (const [index, moved] of hasMoved.entries()) {
+    if (!moved) continue;
+    const isMost = movedBelow >= MOSTLY * (downwards.length - index);
+    if (isMost && movedBelow >= FEWEST_PUSHED) return downwards[Math.max(0, index - 1)];
+    movedBelow--;
+  }
+  return first.height === other.height ? undefined : downwards.at(-1);
 }
 
 function withoutNested(masks: Mask[]): Mask[] {

@@ -83,14 +83,16 @@ function emptyCapture(selector: string, fault: string): Failure {
   };
 }
 
-/** Writes a picture once, however often it is asked for. Gives its path within the run's folder. */
+/** Writes equal pictures once. Gives its path within the run's folder. */
 export type Album = (name: string, picture: Picture) => Promise<string>;
 
 export function albumIn(runDir: string, folder: string): Album {
   const saved = new Map<Picture, string>();
   return async (name, picture) => {
-    const path = saved.get(picture) ?? `${folder}/${name}.png`;
-    if (!saved.has(picture)) await savePicture(join(runDir, path), picture);
+    const [, twin] = [...saved].find(([each]) => isIdentical(each, picture)) ?? [];
+    if (twin) return twin;
+    const path = `${folder}/${name}.png`;
+    await savePicture(join(runDir, path), picture);
     saved.set(picture, path);
     return path;
   };
@@ -109,15 +111,15 @@ export async function storeShot(
   const noise = masks.filter(({ reason }) => reason === 'noise').map(({ box }) => box);
   const sizeOf = ({ width, height }: Picture) => ({ width, height });
   const isMarked = regions.length > 0 || masks.length > 0;
-  const baselineImage = await save('baseline', before);
+  const candidateImage = await save('candidate', after);
   return {
     selector,
     changedShare,
     maskedShare: coveredShare(before, after, noise),
     size: { baseline: sizeOf(before), candidate: sizeOf(after) },
     images: {
-      baseline: baselineImage,
-      candidate: await save('candidate', after),
+      baseline: await save('baseline', before),
+      candidate: candidateImage,
       ...(isMarked && {
         difference: await save('difference', await differencePicture(before, after, rules)),
       }),

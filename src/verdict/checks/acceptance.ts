@@ -37,7 +37,7 @@ export const acceptanceSchema = z.discriminatedUnion('category', [
 export type Acceptance = z.infer<typeof acceptanceSchema>;
 
 /** What is known of a difference before anyone accepts it. */
-export type Acceptable<Each = Acceptance> = Each extends Acceptance
+type Acceptable<Each = Acceptance> = Each extends Acceptance
   ? Omit<Each, 'test' | 'reason' | 'acceptedAt'>
   : never;
 
