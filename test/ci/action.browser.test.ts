@@ -9,6 +9,8 @@ import { chatter, githubStandIn } from './github-stand-in.ts';
 const page = (colour) =>
   `<!doctype html><html lang="en"><title>Shop</title><h1 style="background:${colour}">Teas</h1>`;
 
+const EMBEDDED_PICTURE = /data:image\/(webp|png|jpeg)/;
+
 const CONFIG = {
   ...BRISK,
   build: { command: 'test -z "$GITHUB_TOKEN" && mkdir -p dist && cp index.html dist/' },
@@ -49,7 +51,7 @@ test('follows a pull request through three pushes, each on a fresh runner and a 
   expect(first.summary).toContain('https://example.com/artifacts/cwv-harness');
   expect(own.comments[150].body).toContain(first.summary.trim());
   expect(uploaded('cwv-harness')).toMatch(/\.png/);
-  expect(stored('cwv-harness', 'report.json')).toContain(pull.tip);
+  expect(stored('cwv-harness', 'report.html')).toMatch(EMBEDDED_PICTURE);
   expect(readdirSync(workspace, { recursive: true }).join()).not.toMatch(/\bran\b/);
 
   // Signed in, sharded, and with the read-only token of a fork.
@@ -64,6 +66,7 @@ test('follows a pull request through three pushes, each on a fresh runner and a 
   expect(merged.summary).toContain('Failed: 1 visual change');
   for (const name of ['cwv-harness-shard-1-of-1', 'cwv-harness']) {
     expect(uploaded(name)).not.toMatch(/\.(png|webp|jpg)/);
+    expect(stored(name, 'report.html')).not.toMatch(EMBEDDED_PICTURE);
   }
 
   const broken = await run({ inputs: { args: `--viewports '${SHELL_WORDS}'` } });

@@ -26,7 +26,7 @@ export async function stageUpload(
     await copyFile(join(runDir, file), join(dir, file));
   }
   if (pictures) return;
-  await writeHtmlReport(dir, report);
+  await writeHtmlReport(dir, report, { pictures });
   if (choice === 'auto') {
     const message = 'The pages were signed in, so no picture is uploaded. See `pictures: always`.';
     onProgress({ kind: 'note', message });
