@@ -48,6 +48,7 @@ outputs:
     value: ${{ steps.upload.outputs.artifact-url }}
 
 # Every value reaches a step through `env`. One written into `run` would be read as shell code.
+# Output is one stream, so that all of it falls between the lines that turn workflow commands off and on.
 runs:
   using: composite
   steps:
@@ -81,7 +82,7 @@ runs:
         CWV_HARNESS_INPUT_PICTURES: ${{ inputs.pictures }}
         CWV_HARNESS_INPUT_COMMENT: ${{ inputs.comment }}
         CWV_HARNESS_INPUT_CACHE: ${{ inputs.cache }}
-      run: exec node "$CWV_HARNESS_STEPS" prepare
+      run: exec node "$CWV_HARNESS_STEPS" prepare 2>&1
 
     - name: Restore the baseline's build
       id: restore
@@ -107,7 +108,7 @@ runs:
       env:
         CWV_HARNESS_STEPS: ${{ steps.harness.outputs.steps }}
         CWV_HARNESS_JOB: ${{ steps.prepare.outputs.job }}
-      run: exec node "$CWV_HARNESS_STEPS" measure
+      run: exec node "$CWV_HARNESS_STEPS" measure 2>&1
 
     - name: Save the baseline's build
       if: steps.prepare.outputs.cache-key != '' && steps.restore.outputs.cache-hit != 'true' && steps.measure.outputs.upload != ''
@@ -134,4 +135,4 @@ runs:
         CWV_HARNESS_JOB: ${{ steps.prepare.outputs.job }}
         CWV_HARNESS_REPORT_URL: ${{ steps.upload.outputs.artifact-url }}
         GITHUB_TOKEN: ${{ inputs.token }}
-      run: exec node "$CWV_HARNESS_STEPS" publish
+      run: exec node "$CWV_HARNESS_STEPS" publish 2>&1
