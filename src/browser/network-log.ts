@@ -87,6 +87,7 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   cdp.on('Network.loadingFailed', ({ requestId, timestamp, errorText, blockedReason }) =>
     update(requestId, { endedAt: epoch(timestamp), error: blockedReason ? 'blocked' : errorText }),
   );
-  await cdp.send('Network.enable');
+  // We read no bodies, so the slowed page need not keep copies of them for us.
+  await cdp.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 });
   return log;
 }

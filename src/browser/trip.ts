@@ -3,6 +3,7 @@ import type { Browser } from 'playwright-core';
 import type { Journey, PageTools, SideName } from '../config/journey.ts';
 import type { Viewport } from '../config/viewports.ts';
 import type { Failure } from '../sampling/sample.ts';
+import { collectGarbageIfDue } from '../system/garbage.ts';
 import { TIMED_OUT, within } from '../system/timeouts.ts';
 import { addressOn, otherPage } from './addresses.ts';
 import { pageHung, stateFailure, stepFailed } from './failures.ts';
@@ -63,6 +64,7 @@ export async function withTrips<T>(
     return await use(trips);
   } finally {
     await Promise.allSettled(opening.map(async (trip) => (await trip).visit.close()));
+    collectGarbageIfDue();
   }
 }
 

@@ -23,8 +23,8 @@ function arrivals(sizes, { rttMs = 150, bytesPerMs = 200, lateMs = 0 } = {}) {
 }
 
 describe('the model', () => {
-  test('a small answer takes half a round trip and its time on the wire', () => {
-    expect(arrivals([1000])).toEqual([80]);
+  test('a small answer takes half a round trip', () => {
+    expect(arrivals([1000])).toEqual([75]);
   });
 
   test('slow start: an answer past ten segments waits for a round trip, and the window doubles', () => {
@@ -33,14 +33,14 @@ describe('the model', () => {
   });
 
   test('once the window is open, more bytes cost their time on the wire', () => {
-    expect(arrivals([200_000])[0] - arrivals([100_000])[0]).toBeCloseTo(500, 5);
+    expect(arrivals([292_000])[0] - arrivals([146_000])[0]).toBeCloseTo(730, 5);
   });
 
   test('connections share the bandwidth evenly', () => {
-    const [first, second] = arrivals([200_000, 200_000]);
-    expect(second).toBeGreaterThanOrEqual(2075);
-    expect(second).toBeLessThan(2100);
-    expect(second - first).toBeLessThan(10);
+    const [first, second] = arrivals([146_000, 146_000]);
+    const packetMs = 1460 / 200;
+    expect(first).toBeCloseTo(75 + 198 * packetMs, 5);
+    expect(second).toBeCloseTo(75 + 199 * packetMs, 5);
   });
 
   test('late timers do not add up', () => {

@@ -95,9 +95,11 @@ export class Pipe {
       if (flow.readyAt() > at) continue;
       const data = flow.takeSegment();
       const bytes = data?.length ?? 0;
+      // As in a token bucket, a packet's size delays those behind it. So a small request and its
+      // answer take just the stated round trip.
       this.freeAt = at + bytes / this.bytesPerMs;
-      flow.expectAck(bytes, this.freeAt + this.rttMs);
-      this.travelling.push({ flow, data, arrivesAt: this.freeAt + this.rttMs / 2 });
+      flow.expectAck(bytes, at + this.rttMs);
+      this.travelling.push({ flow, data, arrivesAt: at + this.rttMs / 2 });
       this.senders.delete(flow);
       if (flow.waiting.length > 0) this.senders.add(flow);
       return;

@@ -12,6 +12,8 @@ import { CONNECTED, readDestination, UNREACHABLE } from './socks.ts';
 const MAX_WAITING_BYTES = 128 * 1024;
 /** While data streams, packets go out in batches, so that the browser is not woken for each. */
 const BATCH_MS = 4;
+/** Timers count whole milliseconds and fire late. Unless we lean early, each round trip is too long. */
+const TIMER_LAG_MS = 1;
 
 export interface ShapedLink {
   proxyUrl: string;
@@ -71,13 +73,13 @@ function openDirection(rttMs: number, kbps: number | null) {
   let timer: NodeJS.Timeout | undefined;
 
   function advance(): void {
-    const nextArrival = pipe.advance(performance.now());
+    const nextArrival = pipe.advance(performance.now() + TIMER_LAG_MS);
     const leastWait = corked.size > 0 ? BATCH_MS : 0;
     for (const socket of corked) socket.uncork();
     corked.clear();
     clearTimeout(timer);
     if (nextArrival === Infinity) return;
-    timer = setTimeout(advance, Math.max(leastWait, Math.ceil(nextArrival - performance.now())));
+    timer = setTimeout(advance, Math.max(leastWait, Math.floor(nextArrival - performance.now())));
   }
 
   function carry(from: Socket, to: Socket): void {
