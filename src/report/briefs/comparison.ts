@@ -1,16 +1,11 @@
-import { join } from 'node:path';
 import { hasChip, worstFirst } from '../../verdict/chips.ts';
 import type { Report, TestResult } from '../../verdict/report-schema.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
 import { type CountedComparison, shareOfTry } from '../../verdict/tries.ts';
 import { findingsOf, headline, largestChanges, testTitle } from '../findings.ts';
-import { type Brief, effectLine, linesOfMessage } from './brief.ts';
+import { type Brief, effectLine, inTurns, linesOfMessage, reportsIn } from './brief.ts';
 
-/** Of each test, before any test gets more. */
-const FIRST_FINDINGS = 3;
 const FAILURES_NAMED = 2;
-
-export const reportsIn = (dir: string) => [join(dir, 'report.json'), join(dir, 'report.html')];
 
 export function comparisonBrief(counted: CountedComparison, focus = 'lcp'): Brief {
   const { report, status, earlierFailure } = counted;
@@ -27,7 +22,7 @@ export function comparisonBrief(counted: CountedComparison, focus = 'lcp'): Brie
     findings: [
       ...meta.errors.flatMap(({ code, message }) => linesOfMessage(`${code}: ${message}`)),
       ...meta.warnings.map(({ message, nextStep }) => `${message} ${nextStep}`),
-      ...findingsOfAll(tests),
+      ...inTurns(worstFirst(tests), findingsOf),
     ],
     nextStep: isOverruled
       ? 'Change the code: no rerun clears that failure. If you think it was chance, show the user both reports.'
@@ -67,16 +62,6 @@ function effectsOf(tests: readonly TestResult[], focus: string): string[] {
     ({ test, name, metric }) => effectLine(testTitle(test), labelOf(name), metric),
   );
   return [...new Set(lines)];
-}
-
-function findingsOfAll(tests: readonly TestResult[]): string[] {
-  const byTest = worstFirst(tests).map((test) =>
-    findingsOf(test).map((line) => (tests.length > 1 ? `${testTitle(test)}: ${line}` : line)),
-  );
-  return [
-    ...byTest.flatMap((lines) => lines.slice(0, FIRST_FINDINGS)),
-    ...byTest.flatMap((lines) => lines.slice(FIRST_FINDINGS)),
-  ];
 }
 
 function nextStepAfter({ summary, meta, tests }: Report): string {
