@@ -39,8 +39,9 @@ describe('the model', () => {
   test('connections share the bandwidth evenly', () => {
     const [first, second] = arrivals([146_000, 146_000]);
     const packetMs = 1460 / 200;
-    expect(first).toBeCloseTo(75 + 198 * packetMs, 5);
-    expect(second).toBeCloseTo(75 + 199 * packetMs, 5);
+    const idleMs = 150 - 20 * packetMs; // Both first windows are sent just before the first ack.
+    expect(first).toBeCloseTo(75 + idleMs + 198 * packetMs, 5);
+    expect(second).toBeCloseTo(75 + idleMs + 199 * packetMs, 5);
   });
 
   test('late timers do not add up', () => {
