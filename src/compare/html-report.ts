@@ -32,7 +32,7 @@ export async function writeHtmlReport(
   dir: string,
   report: Report,
   options: HtmlOptions = {},
-): Promise<string[]> {
+): Promise<[whole: string, ...light: string[]]> {
   const { whole, light } = await renderHtmlReport(dir, report, options);
   const [wholeFile, lightFile] = [join(dir, RUN_FILES.html), join(dir, LIGHT_FILE)];
   await writeAtomically(wholeFile, whole);

@@ -1,76 +1,94 @@
 // `report`: a stored run's HTML, written again from the verdict that the run itself reached.
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
-import { loadProject } from '../config/load.ts';
+import { basename, dirname, join, resolve } from 'node:path';
+import { headline } from '../report/findings.ts';
+import { renderAuditPage } from '../report/single-site/page.ts';
+import { auditHeadline } from '../report/single-site/wording.ts';
+import type { FilmLane } from '../report/site/filmstrip.ts';
+import { filmLanes } from '../report/site/picture-sections.ts';
 import type { RunContext } from '../system/context.ts';
 import { messageOf, usageError } from '../system/errors.ts';
 import { readText, writeAtomically } from '../system/files.ts';
-import { REPORT_VERSION, type Report, reportSchema } from '../verdict/report-schema.ts';
-import { renderHtmlReport, writeHtmlReport } from './html-report.ts';
+import { worstAuditedFirst } from '../verdict/single-site/judge.ts';
+import { type AuditReport, auditReportSchema } from '../verdict/single-site/schema.ts';
+import { readFilms } from './filmstrips.ts';
+import { type HtmlOptions, renderHtmlReport, writeHtmlReport } from './html-report.ts';
+import { embeddedPictures, linkedPictures } from './pictures.ts';
+import { outFolderOf, readResult } from './result.ts';
 import { RUN_FILES } from './run-folder.ts';
-import { findRun, judgeStoredRun } from './stored-run.ts';
 
-export interface RenderOptions {
-  /** A run's folder, or an output folder, for its latest run. */
+export interface RenderOptions extends HtmlOptions {
+  /** The folder of a comparison or an audit, or an output folder, for its latest run. */
   dir?: string;
-  pictures?: boolean;
   /** A file to write instead of the run's own reports. */
   out?: string;
 }
 
 export async function renderStoredRun(
-  { dir, pictures, out }: RenderOptions,
-  { cwd }: RunContext,
-): Promise<{ report: Report; files: string[] }> {
-  const given = dir ? resolve(cwd, dir) : join((await loadProject(cwd)).root, 'compare-results');
-  const run = await findRun(/report\.(json|html)$/.test(given) ? dirname(given) : given);
-  const report = await verdictOf(run);
-  if (out) {
-    const file = resolve(cwd, out);
+  { dir, pictures = true, out }: RenderOptions,
+  context: RunContext,
+): Promise<{ headline: string; files: string[] }> {
+  const given = outFolderOf(dir, context.cwd);
+  const file = out && resolve(context.cwd, out);
+  const audit = auditReportSchema.safeParse(await reportIn(given)).data;
+  if (audit) {
+    const latest = await latestRunIn(given);
+    const run = existsSync(latest) ? latest : given;
+    const page = await auditPage(run, audit, pictures);
+    const written = await writeOwnFile(file || join(run, RUN_FILES.html), page);
+    return { headline: auditHeadline(audit), files: [file || (await withTopCopy(written))] };
+  }
+
+  const report = await readResult({ dir }, context);
+  const run = report.meta.runDir;
+  if (file) {
     await writeOwnFile(file, (await renderHtmlReport(run, report, { pictures })).whole);
-    return { report, files: [file] };
+    return { headline: headline(report), files: [file] };
   }
-  const files = await writeHtmlReport(run, report, { pictures });
-  // The copy at the top of the output folder must not keep pictures that the run's has lost.
-  if ((await findRun(dirname(run)).catch(() => null)) !== run) return { report, files };
-  const top = join(dirname(run), RUN_FILES.html);
-  await writeOwnFile(top, await readText(join(run, RUN_FILES.html)));
-  return { report, files: [top, ...files.slice(1)] };
+  const [whole, ...light] = await writeHtmlReport(run, report, { pictures });
+  return { headline: headline(report), files: [await withTopCopy(whole), ...light] };
 }
 
-/** A run that was killed has no `report.json`, and is judged on the samples that it left. */
-async function verdictOf(run: string): Promise<Report> {
-  const file = join(run, RUN_FILES.report);
-  if (!existsSync(file)) return judgeStoredRun(run);
-  try {
-    return reportSchema.parse(JSON.parse(await readText(file)));
-  } catch {
-    throw usageError(
-      'UNKNOWN_FORMAT_VERSION',
-      `${file} is damaged, or of a later format than ${REPORT_VERSION}.`,
-      'Open it with the release of cwv-harness that wrote it, or remove it to judge the samples again.',
-    );
-  }
+const reportIn = (dir: string) =>
+  readText(join(dir, RUN_FILES.report))
+    .then(JSON.parse)
+    .catch(() => null);
+
+async function latestRunIn(out: string): Promise<string> {
+  const runDir = String((await reportIn(out))?.meta?.runDir);
+  return join(out, basename(runDir.replaceAll('\\', '/')));
 }
 
-async function writeOwnFile(file: string, page: string): Promise<void> {
+/** The copy at the top of the output folder must not keep pictures that the run's has lost. */
+async function withTopCopy(file: string): Promise<string> {
+  const out = dirname(dirname(file));
+  if ((await latestRunIn(out)) !== dirname(file)) return file;
+  return writeOwnFile(join(out, RUN_FILES.html), await readText(file));
+}
+
+async function auditPage(run: string, report: AuditReport, pictures: boolean): Promise<string> {
+  const copies = embeddedPictures(run, linkedPictures(run));
+  const films = new Map<string, FilmLane>();
+  for (const { id } of pictures ? worstAuditedFirst(report.tests) : []) {
+    const [lane] = copies.isSpent() ? [] : await filmLanes(await readFilms(run, id), copies);
+    if (lane) films.set(id, lane);
+  }
+  return renderAuditPage(report, films);
+}
+
+async function writeOwnFile(file: string, page: string): Promise<string> {
   const nextStep = 'Name another file with --out.';
   if (existsSync(file) && !(await readText(file).catch(() => '')).includes('Made by cwv-harness')) {
-    throw usageError(
-      'OUT_IN_USE',
-      `${file} is no report of ours, and would be overwritten.`,
-      nextStep,
-    );
+    const message = `${file} was not written by cwv-harness, and would be overwritten.`;
+    throw usageError('OUT_IN_USE', message, nextStep);
   }
   try {
     await mkdir(dirname(file), { recursive: true });
     await writeAtomically(file, page);
+    return file;
   } catch (error) {
-    throw usageError(
-      'OUT_NOT_WRITABLE',
-      `${file} cannot be written: ${messageOf(error)}`,
-      nextStep,
-    );
+    const message = `${file} cannot be written: ${messageOf(error)}`;
+    throw usageError('OUT_NOT_WRITABLE', message, nextStep);
   }
 }

@@ -2,12 +2,13 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { thin } from '../../src/browser/film.ts';
-import { chooseFilms } from '../../src/compare/filmstrips.ts';
+import { chooseFilms, storeFilms } from '../../src/compare/filmstrips.ts';
 import { renderHtmlReport, writeHtmlReport } from '../../src/compare/html-report.ts';
 import { areasAround } from '../../src/report/site/cutout.ts';
 import { singleWaterfall } from '../../src/report/site/waterfall.ts';
+import { judged } from '../audit/judged.ts';
 import { runCli } from '../support/cli.ts';
-import { writeFiles } from '../support/folders.ts';
+import { folderWith, writeFiles } from '../support/folders.ts';
 import { storedRun } from './stored-run.ts';
 
 const SLOWER = { lcpChangeMs: 480, looksDifferent: true };
@@ -89,6 +90,24 @@ describe('the report command', () => {
     expect(page).toMatch(/Interrupted.*Visual change.*button-name/s);
     expect(page).not.toMatch(/<img|data:image/);
     expect(existsSync(join(dir, 'report.html'))).toBe(false);
+  });
+
+  test('renders an audit too, and takes the pictures out of both its copies', async () => {
+    const out = folderWith();
+    const runDir = join(out, 'run');
+    const audited = judged([{ lcp: 900 }]);
+    const versions = { harnessVersion: '0.1.0', browserVersion: '156' };
+    const meta = { site: 'shop', startedAt: '', runDir, errors: [], warnings: [], ...versions };
+    const summary = { status: 'passed', exitCode: 0, failures: [] };
+    const audit = { schemaVersion: 1, meta, summary, tests: [audited] };
+    writeFiles(out, { 'report.json': audit, 'run/report.json': audit });
+    const frames = [{ at: 900, webp: Buffer.from('frame') }];
+    await storeFilms(runDir, audited.id, [{ side: 'candidate', fcp: 900, lcp: 900, frames }]);
+
+    await runCli(['report', out]);
+    expect(read(out, 'report.html')).toMatch(/\/private.*<img/s);
+    await runCli(['report', runDir, '--no-pictures']);
+    for (const dir of [out, runDir]) expect(read(dir, 'report.html')).not.toContain('<img');
   });
 
   test("refuses a folder with no run, a damaged verdict, and a user's own file", async () => {

@@ -12,7 +12,10 @@ export function register(program: Command): void {
   const command = program
     .command('report')
     .description('write the HTML report of a stored run again, changing no verdict')
-    .argument('[dir]', "a run's folder, or an output folder (default: compare-results)")
+    .argument(
+      '[dir]',
+      "a run's or an audit's folder, or an output folder (default: compare-results)",
+    )
     .option('--no-pictures', 'leave out screenshots and filmstrips, as for signed-in pages')
     .option('--out <file>', "write this one file, and leave the run's own report as it is");
 
@@ -21,13 +24,12 @@ export function register(program: Command): void {
     EXAMPLES,
     async (flags, context, [dir]) => {
       const { renderStoredRun } = await import('../../compare/render-stored-run.ts');
-      const { headline } = await import('../../report/findings.ts');
       const { inertLine } = await import('../../report/terminal-text.ts');
-      const { report, files } = await renderStoredRun({ ...flags, dir }, context);
+      const { headline, files } = await renderStoredRun({ ...flags, dir }, context);
       const lines = files.map((file) => `Report: ${shortPath(file)}`);
       return {
-        json: { schemaVersion: 1, summary: report.summary, files },
-        text: (colors) => [colors.bold(inertLine(headline(report))), ...lines].join('\n'),
+        json: { schemaVersion: 1, headline, files },
+        text: (colors) => [colors.bold(inertLine(headline)), ...lines].join('\n'),
       };
     },
   );

@@ -47,15 +47,21 @@ async function filmSection(
   films: StoredFilm[],
   pictures: Pictures,
 ): Promise<Content> {
+  const lanes = await filmLanes(films, pictures);
+  const caveat = 'one extra load, outside the timed rounds';
+  return lanes.length > 0 && section('Filmstrip', filmstrip(lanes, test.viewport), caveat);
+}
+
+/** None if a frame has gone, since a film with a gap would show the wrong page at that time. */
+export async function filmLanes(films: StoredFilm[], pictures: Pictures): Promise<FilmLane[]> {
   const lanes: FilmLane[] = [];
   for (const film of films) {
     const sources = await Promise.all(film.frames.map(({ file }) => pictures.frame(file)));
-    if (sources.includes(undefined)) return undefined;
+    if (sources.includes(undefined)) return [];
     lanes.push({
       ...film,
       frames: film.frames.map(({ at }, n) => ({ at, src: sources[n] ?? '' })),
     });
   }
-  const caveat = 'one extra load, outside the timed rounds';
-  return lanes.length > 0 && section('Filmstrip', filmstrip(lanes, test.viewport), caveat);
+  return lanes;
 }
