@@ -2,19 +2,14 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { writeAuditHtml } from '../audit/html-report.ts';
 import { headline } from '../report/findings.ts';
-import { renderAuditPage } from '../report/single-site/page.ts';
 import { auditHeadline } from '../report/single-site/wording.ts';
-import type { FilmLane } from '../report/site/filmstrip.ts';
-import { filmLanes } from '../report/site/picture-sections.ts';
 import type { RunContext } from '../system/context.ts';
 import { messageOf, usageError } from '../system/errors.ts';
 import { readText, writeAtomically } from '../system/files.ts';
-import { worstAuditedFirst } from '../verdict/single-site/judge.ts';
-import { type AuditReport, auditReportSchema } from '../verdict/single-site/schema.ts';
-import { readFilms } from './filmstrips.ts';
+import { auditReportSchema } from '../verdict/single-site/schema.ts';
 import { type HtmlOptions, renderHtmlReport, writeHtmlReport } from './html-report.ts';
-import { embeddedPictures, linkedPictures } from './pictures.ts';
 import { outFolderOf, readResult } from './result.ts';
 import { RUN_FILES } from './run-folder.ts';
 
@@ -33,11 +28,17 @@ export async function renderStoredRun(
   const file = out && resolve(context.cwd, out);
   const audit = auditReportSchema.safeParse(await reportIn(given)).data;
   if (audit) {
+    if (file) {
+      const nextStep = "Leave it out, and copy the audit's report.html.";
+      throw usageError('BAD_OPTION', '--out is for comparisons, and this is an audit.', nextStep);
+    }
     const latest = await latestRunIn(given);
     const run = existsSync(latest) ? latest : given;
-    const page = await auditPage(run, audit, pictures);
-    const written = await writeOwnFile(file || join(run, RUN_FILES.html), page);
-    return { headline: auditHeadline(audit), files: [file || (await withTopCopy(written))] };
+    await writeAuditHtml(run, audit, { pictures });
+    return {
+      headline: auditHeadline(audit),
+      files: [await withTopCopy(join(run, RUN_FILES.html))],
+    };
   }
 
   const report = await readResult({ dir }, context);
@@ -65,16 +66,6 @@ async function withTopCopy(file: string): Promise<string> {
   const out = dirname(dirname(file));
   if ((await latestRunIn(out)) !== dirname(file)) return file;
   return writeOwnFile(join(out, RUN_FILES.html), await readText(file));
-}
-
-async function auditPage(run: string, report: AuditReport, pictures: boolean): Promise<string> {
-  const copies = embeddedPictures(run, linkedPictures(run));
-  const films = new Map<string, FilmLane>();
-  for (const { id } of pictures ? worstAuditedFirst(report.tests) : []) {
-    const [lane] = copies.isSpent() ? [] : await filmLanes(await readFilms(run, id), copies);
-    if (lane) films.set(id, lane);
-  }
-  return renderAuditPage(report, films);
 }
 
 async function writeOwnFile(file: string, page: string): Promise<string> {

@@ -53,7 +53,7 @@ async function filmSection(
 }
 
 /** None if a frame has gone, since a film with a gap would show the wrong page at that time. */
-export async function filmLanes(films: StoredFilm[], pictures: Pictures): Promise<FilmLane[]> {
+async function filmLanes(films: StoredFilm[], pictures: Pictures): Promise<FilmLane[]> {
   const lanes: FilmLane[] = [];
   for (const film of films) {
     const sources = await Promise.all(film.frames.map(({ file }) => pictures.frame(file)));
