@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { listenOnLoopback } from '../../src/system/listen.ts';
 
 export const TOKEN = 'token-of-the-workflow';
-export const BOT = { login: 'github-actions[bot]', type: 'Bot' };
+const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 const DENIED = [403, { message: 'Resource not accessible by integration' }];
 
 /** `user` owns the token. `interruptions` are `[method, status, headers, json]`, each answered once. */
