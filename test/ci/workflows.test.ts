@@ -8,6 +8,7 @@ import { baseCommitOf } from '../../src/compare/github/base-commit.ts';
 import { wordsOf } from '../../src/compare/github/measure.ts';
 import { writeGithubWorkflows } from '../../src/setup/github-workflows.ts';
 import { packagePath } from '../../src/system/paths.ts';
+import { runCli } from '../support/cli.ts';
 import { writeFiles } from '../support/folders.ts';
 import { gitIn, repositoryWith } from '../support/repositories.ts';
 import { ACTION, pullRequestOn, SHELL_WORDS } from './action-runner.ts';
@@ -42,6 +43,18 @@ async function written({ files, app, shards }) {
 }
 
 describe('workflows', () => {
+  test('are written by init only when asked for', async () => {
+    const cwd = repositoryWith({ 'index.html': '' });
+    const init = (...flags) => runCli(['init', '--json', ...flags], { cwd });
+    expect((await init()).stdout).not.toContain('.github');
+    const { stdout, stderr } = await init('--github-workflows', '--shards', '3');
+    expect(stdout).toContain('cwv-harness-integrity.yml');
+    expect(stderr).toContain('add cwv-harness to devDependencies');
+    expect(readFileSync(join(cwd, '.github/workflows/cwv-harness.yml'), 'utf8')).toContain(
+      '[1, 2, 3]',
+    );
+  });
+
   test("suit a workspace's app, its package manager and its config", async () => {
     const { files, compare, integrity, field, todo } = await written(PROJECTS.workspace);
     expect(basename(files[0].path)).toBe('cwv-harness-apps-tea-shop.yml');

@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { InitOptions } from '../../setup/init/init.ts';
 import { answerWith } from '../command.ts';
+import { wholeNumber } from '../flag-values.ts';
 
 export function register(program: Command): void {
   const command = program
@@ -10,10 +11,16 @@ export function register(program: Command): void {
       '--framework <name>',
       'next, remix, react-router, vite, cra, nuxt, sveltekit, astro, angular, gatsby or static',
     )
+    .option('--github-workflows', 'write workflows for pull requests, integrity and field data')
+    .addOption(
+      new Option('--shards <n>', "spread the workflows' comparison over this many machines")
+        .argParser(wholeNumber)
+        .implies({ githubWorkflows: true }),
+    )
     .option('--force', 'replace files that exist');
   answerWith<InitOptions>(
     command,
-    ['init', 'init --framework astro --force'],
+    ['init', 'init --framework astro --force', 'init --github-workflows'],
     async (flags, context) => {
       const { init } = await import('../../setup/init/init.ts');
       const { initText } = await import('../../report/setup-text.ts');

@@ -10,6 +10,7 @@ import { usageError } from '../../system/errors.ts';
 import { isWithin } from '../../system/folders.ts';
 import { repositoryOf, tryGit } from '../../system/git.ts';
 import type { FileChange, InitResult } from '../../verdict/setup.ts';
+import { writeGithubWorkflows } from '../github-workflows.ts';
 import { proposePages } from './pages.ts';
 import { INIT_STEPS } from './steps.ts';
 
@@ -17,13 +18,16 @@ export interface InitOptions {
   /** Overrides what is detected. */
   framework?: string;
   force?: boolean;
+  githubWorkflows?: boolean;
+  /** How many machines the workflows' comparison is spread over. */
+  shards?: number;
 }
 
 export async function init(
-  { framework, force = false }: InitOptions = {},
+  { framework, force = false, githubWorkflows, shards }: InitOptions = {},
   given: Partial<RunContext> = {},
 ): Promise<InitResult> {
-  const { cwd: dir } = runContext(given);
+  const { cwd: dir, onProgress } = runContext(given);
   const app = await detectApp(dir, framework);
   if (!framework && !isApp(dir, app)) await refuseWorkspaceRoot(dir);
   const { pages, todo: pagesTodo } = proposePages(dir, app);
@@ -40,6 +44,11 @@ export async function init(
 
   const files: FileChange[] = [];
   for (const step of INIT_STEPS) files.push(...(await step({ dir, config, force })));
+  if (githubWorkflows) {
+    const workflows = await writeGithubWorkflows({ dir, config, force }, { shards });
+    files.push(...workflows.files);
+    for (const message of workflows.todo) onProgress({ kind: 'note', message });
+  }
   return {
     schemaVersion: 1,
     framework: app.framework,
