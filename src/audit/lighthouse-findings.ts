@@ -17,7 +17,6 @@ interface Row {
   url?: string;
   resourceType?: string;
   transferSize?: number;
-  wastedBytes?: number;
   startTime?: number;
   duration?: number;
   total?: number;
@@ -60,6 +59,9 @@ export function summarizeLighthouse(lhr: LighthouseResult): LighthouseSummary {
         .slice(0, FILES_NAMED),
     }))
     .sort((a, b) => b.savingsMs - a.savingsMs || b.savingsBytes - a.savingsBytes);
+  const failed = Object.values(lhr.audits).flatMap(({ id, errorMessage }) =>
+    errorMessage ? id : [],
+  );
   return {
     version: lhr.lighthouseVersion,
     throttlingMethod: lhr.configSettings.throttlingMethod,
@@ -72,8 +74,22 @@ export function summarizeLighthouse(lhr: LighthouseResult): LighthouseSummary {
       speedIndex: numberOf('speed-index'),
     },
     opportunities,
-    warnings: lhr.runWarnings,
+    warnings: [
+      ...lhr.runWarnings,
+      ...(failed.length > 0 ? [`Lighthouse could not work out: ${failed.join(', ')}.`] : []),
+    ],
   };
+}
+
+/** From coverage. The `unused-javascript` audit misjudges sizes under DevTools throttling. */
+function unusedSharesOf({ audits }: LighthouseResult): Map<string | undefined, number> {
+  const details = audits['script-treemap-data']?.details;
+  const scripts = details?.type === 'treemap-data' ? details.nodes : [];
+  return new Map(
+    scripts
+      .filter(({ resourceBytes }) => resourceBytes > 0)
+      .map(({ name, resourceBytes, unusedBytes = 0 }) => [name, unusedBytes / resourceBytes]),
+  );
 }
 
 export function workOf(
@@ -83,11 +99,15 @@ export function workOf(
   const requests = rowsOf(lhr, 'network-requests').filter(({ transferSize }) => transferSize);
   const bytesOf = (rows: Row[]) => sum(rows.map(({ transferSize = 0 }) => transferSize));
   const ofType = (type?: string) => requests.filter(({ resourceType }) => resourceType === type);
-  const byUrl = (rows: Row[], column: 'total' | 'transferSize' | 'wastedBytes') =>
+  const byUrl = (rows: Row[], column: 'total' | 'transferSize') =>
     new Map(rows.map((row) => [row.url, Math.round(row[column] ?? 0)]));
   const cpu = byUrl(rowsOf(lhr, 'bootup-time'), 'total');
   const sizes = byUrl(ofType('Script'), 'transferSize');
-  const unused = byUrl(rowsOf(lhr, 'unused-javascript'), 'wastedBytes');
+  const unusedShares = unusedSharesOf(lhr);
+  const unusedOf = (url?: string) => {
+    const [bytes, share] = [sizes.get(url), unusedShares.get(url)];
+    return bytes === undefined || share === undefined ? null : Math.round(bytes * share);
+  };
   return {
     longTasks: rowsOf(lhr, 'long-tasks').map(({ url, startTime = 0, duration = 0 }) => ({
       ...fileAt(lhr, url),
@@ -105,7 +125,7 @@ export function workOf(
         ...fileAt(lhr, url),
         cpuMs: cpu.get(url) ?? null,
         bytes: sizes.get(url) ?? null,
-        unusedBytes: unused.get(url) ?? null,
+        unusedBytes: unusedOf(url),
       }))
       .sort((a, b) => (b.cpuMs ?? 0) - (a.cpuMs ?? 0) || (b.bytes ?? 0) - (a.bytes ?? 0)),
     transfer: largest(

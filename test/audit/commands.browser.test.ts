@@ -74,6 +74,7 @@ describe.concurrent('on a page with known faults', () => {
     const [home] = report.tests;
     expect(home.metrics.tbt.value).toBeGreaterThan(300);
     expect(home.lighthouse.opportunities.map(({ id }) => id)).toContain('unused-javascript');
+    expect(home.lighthouse.warnings).toEqual([]);
     expect(home.accessibility.rules).toMatchObject([{ rule: 'button-name', count: 1 }]);
     expect(home.agentReadiness.filter(({ status }) => status === 'warn')).toMatchObject([
       { id: 'description' },

@@ -18,16 +18,21 @@ process.send?.(await run(job).catch((error): JobResult => ({ error: messageOf(er
 
 async function run(job: Job): Promise<JobResult> {
   const profile = join(tmpdir(), 'profile');
-  const [context, { default: lighthouse }] = await Promise.all([
+  const [context, { default: lighthouse }, { CONFIG }] = await Promise.all([
     launch(job, profile),
     import('lighthouse'),
+    import('./trace.ts'),
   ]);
   const browser = context.browser();
   if (!browser) return { error: 'The browser closed as it started.' };
   if (job.site.storageState) await context.setStorageState(job.site.storageState);
   await sendHeaders(await browser.newBrowserCDPSession(), job.site);
   const port = Number.parseInt(await readText(join(profile, 'DevToolsActivePort')), 10);
-  const result = await lighthouse(job.url, { ...settingsFor(job, browser.version()), port });
+  const result = await lighthouse(
+    job.url,
+    { ...settingsFor(job, browser.version()), port },
+    CONFIG,
+  );
   return result ? { lhr: result.lhr } : { error: 'It gave no result.' };
 }
 

@@ -14,14 +14,16 @@ import { filters } from '../site/filters.ts';
 import { LOAD_STYLES } from '../site/load-styles.ts';
 import { REPORT_STYLES } from '../site/report-styles.ts';
 import { sentence } from '../site/wording.ts';
-import { auditHeadline, MODEL_WRITTEN, toneOfChip, toneOfValue } from './wording.ts';
+import { auditHeadline, MODEL_WRITTEN, siteName, toneOfChip, toneOfValue } from './wording.ts';
 
 const CARDS = ['lcp', 'tbt', 'cls', 'inp'];
 
 const STYLES = `
 .grid.worst { grid-template-columns: repeat(auto-fit, minmax(min(100%, 10rem), 1fr)); }
-.worst .gauge { width: 100%; margin: 0.6rem 0 0.2rem; }
+.worst .change { display: block; }
+.worst .gauge { display: block; width: 100%; margin: 0.6rem 0 0.2rem; }
 .worst .figure { font-size: clamp(1.2rem, 4vw, 1.9rem); white-space: nowrap; }
+.evidence { margin-bottom: 1rem; }
 .checks { padding: 0; list-style: none; }
 .checks li { display: grid; grid-template-columns: 3.6rem 1fr; gap: 0.5rem; align-items: baseline; padding: 0.2rem 0; }
 .checks .chip { text-align: center; }
@@ -60,7 +62,7 @@ function overview(report: AuditReport): Markup {
       html`<div class="banner warn"><p>${sentence(message)}</p><p class="muted">${sentence(nextStep)}</p></div>`,
   );
   return html`<section id="summary" aria-label="Summary">
-<p class="sides muted">Audit of <code>${meta.site}</code></p>
+<p class="sides muted">Audit of <code>${siteName(meta.site)}</code></p>
 <div class="answer ${tone}"><span class="sign" aria-hidden="true">${sign}</span><div><h1>${answer}</h1>${rest.map((text) => html`<p class="muted">${text}.</p>`)}</div></div>
 ${problems}<div class="grid worst">${CARDS.map((name) => worstCard(name, tests))}</div>
 ${aiSummary && html`<div class="banner info"><p class="muted small">${MODEL_WRITTEN}</p><p class="lines">${aiSummary.text}</p></div>`}</section>`;

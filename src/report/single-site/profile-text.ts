@@ -4,6 +4,7 @@ import { diagnosisLines } from '../diagnosis-text.ts';
 import { countOf, formatValue } from '../format.ts';
 import { type Colors, inertLine, table } from '../terminal-text.ts';
 import { indented, opportunityLines, paragraphs } from './terminal.ts';
+import { siteName } from './wording.ts';
 
 const MOST_ROWS = 10;
 
@@ -23,7 +24,7 @@ export function profileText(profile: Profile, colors: Colors): string {
   return paragraphs([
     [
       colors.bold(inertLine(`${profile.page} on ${profile.viewport}`)),
-      colors.dim(inertLine(profile.site)),
+      colors.dim(inertLine(siteName(profile.site))),
     ],
     block(
       `As compare loads it${diagnosis?.lcp ? `: LCP ${ms(diagnosis.lcp.ms)}` : ''}`,

@@ -14,6 +14,7 @@ import {
   MODEL_WRITTEN,
   rangeNote,
   savingsOf,
+  siteName,
   toneOfChip,
   toneOfValue,
 } from './wording.ts';
@@ -51,7 +52,10 @@ export function auditText(report: AuditReport, colors: Colors): string {
     ]),
   ];
   return paragraphs([
-    [colors.bold(paintFor(tone, colors)(auditHeadline(report))), colors.dim(inertLine(meta.site))],
+    [
+      colors.bold(paintFor(tone, colors)(auditHeadline(report))),
+      colors.dim(inertLine(siteName(meta.site))),
+    ],
     ...tests.slice(0, MOST_TESTS_IN_FULL).map(full),
     tests.slice(MOST_TESTS_IN_FULL).map((test) => titleLine(test, colors)),
     aiSummary ? [colors.bold(MODEL_WRITTEN), ...indented(inert(aiSummary.text).split('\n'))] : [],

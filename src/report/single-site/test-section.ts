@@ -90,7 +90,11 @@ function opportunities({ lighthouse }: AuditedTest): Content {
     savingsOf(each),
     each.files.join(', '),
   ]);
-  const columns = [{ heading: 'Opportunity' }, { heading: 'Could save' }, { heading: 'Where' }];
+  const columns = [
+    { heading: 'Opportunity' },
+    { heading: 'Could save', isNumber: true },
+    { heading: 'Where' },
+  ];
   return section(
     `Lighthouse score: ${lighthouse.score ?? 'none'}`,
     html`${rows.length > 0 ? dataTable('Opportunities', columns, rows) : html`<p>It has nothing to suggest.</p>`}

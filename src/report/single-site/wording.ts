@@ -13,6 +13,8 @@ import type { Tone } from '../html/parts.ts';
 
 export const MODEL_WRITTEN = 'Written by a model from the numbers alone. Check it against them.';
 
+export const siteName = (label: string) => (label === '.' ? 'the working tree' : label);
+
 export function auditHeadline({ summary, tests }: AuditReport): string {
   if (summary.status === 'interrupted') return 'Interrupted. This is what was audited so far.';
   if (summary.status === 'not-measured') return 'Could not audit.';

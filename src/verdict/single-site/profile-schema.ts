@@ -39,7 +39,10 @@ export const profileSchema = z.object({
       ...file,
       cpuMs: z.number().nullable().describe('Null below the 50 ms from which Lighthouse lists it.'),
       bytes: z.number().nullable().describe('As transferred. Null for inline scripts.'),
-      unusedBytes: z.number().nullable().describe('Of those bytes. Null below 20 KiB.'),
+      unusedBytes: z
+        .number()
+        .nullable()
+        .describe('Those bytes times the share of its code that never ran.'),
     }),
   ),
   transfer: z
