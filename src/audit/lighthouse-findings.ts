@@ -11,6 +11,7 @@ const PASSING_SCORE = 0.9;
 const FILES_NAMED = 3;
 /** It fails whenever LCP is slow, and its "saving" is just the distance to a good LCP. */
 const NOT_ADVICE = 'largest-contentful-paint-element';
+const OWN_SCRIPT = '_lighthouse-eval.js';
 
 /** The columns that we read, of the tables that have them. */
 interface Row {
@@ -26,7 +27,7 @@ interface Row {
 function rowsOf({ audits }: LighthouseResult, id: string): Row[] {
   const details = audits[id]?.details;
   const isTable = details?.type === 'table' || details?.type === 'opportunity';
-  return isTable ? (details.items as Row[]) : [];
+  return isTable ? (details.items as Row[]).filter(({ url }) => url !== OWN_SCRIPT) : [];
 }
 
 /** An address on the site is given as a path, as in the samples. */

@@ -14,6 +14,12 @@ test.each([
   ['Next.js', '/app/page-0f8a7b6c5d4e3f21.js', '/app/page-9a1b2c3d4e5f6a7b.js', 'page.js'],
   ['Rails', `/app-${'a1'.repeat(32)}.js`, `/app-${'b2'.repeat(32)}.js`, 'app.js'],
   ['Turbopack', '/chunks/0cz1d0mv5g_q7.js', '/chunks/1k~9x-w2ab.4r.js', '1k~9x-w2ab.4r.js'],
+  [
+    'Turbopack, by chance like words,',
+    '/12_abcdefg1xy.js',
+    '/3-k2j9d0abcde.js',
+    '3-k2j9d0abcde.js',
+  ],
   ['Nuxt', '/_nuxt/CwZ9xTqB.js', '/_nuxt/B4x_k9Qz.js', 'B4x_k9Qz.js'],
   ['a build id', '/Xk3pQ9aLm2/_manifest.js', '/p0Ww8RtYb7/_manifest.js', '_manifest.js'],
   ['a query', '/theme.js?ver=6.4', '/theme.js?ver=6.5', 'theme.js'],

@@ -2,6 +2,8 @@
 
 /** Vite and esbuild write eight characters, which may hold a dash; the others, a longer run. */
 const HASH_IN_NAME = /[-._~]([\w-]{8}|[a-zA-Z\d]{6,64})(?=\.|$)/g;
+/** Turbopack's thirteen characters can hold any separator. webpack's `1234-0f8a7b6c` is not one. */
+const TURBOPACK_NAME = /^(?!\d+[-.][\da-f]+$)(turbopack-)?\d[a-z\d_~.-]{12}$/;
 const WHOLE_NAME = /^[\w~.-]{8,}$/;
 const WORDS =
   /^(?:[-_.~]|[A-Z]?[a-z]{3,}(?![a-z])|[a-z]{1,2}(?![^-_.])|\d{1,4}(?:x\d{1,4}|w|x)?(?![^-_.]))+$/;
@@ -17,7 +19,7 @@ function partsOf(url: string) {
   const folders = path.split('/').filter(Boolean);
   const [, stem = '', extension = ''] = (folders.pop() ?? '').match(/^(.*?)(\.\w{1,5})?$/) ?? [];
   const unhashed = stem.replace(HASH_IN_NAME, (all, hash) => (looksRandom(hash) ? '' : all));
-  const isAllHash = WHOLE_NAME.test(stem) && looksRandom(unhashed);
+  const isAllHash = TURBOPACK_NAME.test(stem) || (WHOLE_NAME.test(stem) && looksRandom(unhashed));
   return { origin, folders, stem, unhashed, extension, isAllHash };
 }
 
