@@ -8,6 +8,7 @@ import { messageOf, usageError } from '../system/errors.ts';
 import { shortHash } from '../system/ledger-lines.ts';
 import { DECLARABLE } from '../verdict/gates/evidence.ts';
 import { objectiveSchema } from '../verdict/gates/grade-schema.ts';
+import { hashOfProtocol } from './protocol.ts';
 import type { Trial } from './trial-ledger.ts';
 
 export const EXPERIMENTS_FOLDER = 'harness/experiments';
@@ -84,7 +85,8 @@ export function readExperiment(project: Project, name: string): Experiment {
   try {
     const text = new TextDecoder().decode(readFileSync(join(dir, REGISTRATION_FILE)));
     const registration = registrationSchema.parse(JSON.parse(text));
-    return { name, dir, registration, hash: shortHash(JSON.stringify(registration)) };
+    const inOrder = { ...registration, protocol: hashOfProtocol(registration.protocol) };
+    return { name, dir, registration, hash: shortHash(JSON.stringify(inOrder)) };
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw usageError(

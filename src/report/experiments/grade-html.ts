@@ -23,9 +23,10 @@ export function renderGradeHtml(
   );
   const gates = dataTable(
     'Gates, failed ones first',
-    ['Gate', 'Status', 'Evidence'].map((heading) => ({ heading })),
+    ['Gate', 'Group', 'Status', 'Evidence'].map((heading) => ({ heading })),
     failedFirst.map(({ name, group, status, evidence }) => [
-      html`${name}<small>${group}</small>`,
+      name,
+      group,
       chip(status, TONES[status]),
       evidence.map((line) => html`<div>${line}</div>`),
     ]),

@@ -31,7 +31,10 @@ export interface Gate {
   evidence: string[];
 }
 
-export const objectiveSchema = z.object({ profile: z.string(), ...profileSchema.shape });
+export const objectiveSchema = z.object({
+  profile: z.string().regex(/^[a-z0-9-]+$/, 'Use lower-case letters, digits and hyphens.'),
+  ...profileSchema.shape,
+});
 
 export type Objective = z.infer<typeof objectiveSchema>;
 
