@@ -1,5 +1,6 @@
 import type { Report } from '../verdict/report-schema.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
+import { diagnosisLines } from './diagnosis-text.ts';
 import { findingsOf, testTitle } from './findings.ts';
 import { countOf } from './format.ts';
 import { metricTable } from './metric-table.ts';
@@ -22,9 +23,14 @@ export function explorationText(
             colors,
           )
         : [];
+    const diagnosis = diagnosisLines(test.diagnosis.candidate).map((line) => `  ${line}`);
+    const notes = [
+      ...findingsOf(test),
+      ...(diagnosis.length > 0 ? ['On the candidate:', ...diagnosis] : []),
+    ];
     return [
       `${colors.bold(inertLine(testTitle(test)))} ${colors.dim(countOf(test.rounds, 'round'))}`,
-      ...[...table, ...findingsOf(test).map(inertLine)].map((line) => `  ${line}`),
+      ...[...table, ...notes.map(inertLine)].map((line) => `  ${line}`),
     ];
   });
   return [heading, ...sections, [`Samples: ${inertLine(samplesFile)}`]]

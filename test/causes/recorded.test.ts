@@ -1,7 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { configSchema } from '../../src/config/schema.ts';
+import { PRESET_SCREENS, withThrottling } from '../../src/config/viewports.ts';
 import { diagnosisLines } from '../../src/report/diagnosis-text.ts';
+import { explorationText } from '../../src/report/measure.ts';
+import { colorsFor } from '../../src/report/terminal-text.ts';
 import { LCP_PHASES } from '../../src/verdict/causes/schema.ts';
+import { judgeTest } from '../../src/verdict/test.ts';
+import { planTiming } from '../../src/verdict/timing-plan.ts';
 import { explained, swappedSides } from './explained.ts';
 import { MORE_CAUSES, TEN_CAUSES } from './planted.ts';
 
@@ -61,4 +67,15 @@ test('each side is diagnosed by itself', () => {
     expect.stringMatching(/^LCP phases: first byte \d+ ms, render delay \d+ ms\.$/),
     expect.stringMatching(/^Blocks rendering: vendor\.js \(61\.\d kB, until \d+ ms\), site\.css/),
   ]);
+});
+
+test('measure gives the cause, and where the time goes on the candidate', () => {
+  const viewport = withThrottling(PRESET_SCREENS.phone);
+  const settings = { id: 'home-phone', name: '/', path: '/', viewport, categories: ['perf'] };
+  const plan = planTiming(configSchema.parse({}), [settings], { rounds: 9 });
+  const { result } = judgeTest(settings, { samples: samplesOf('larger hero') }, plan);
+  const text = explorationText({ meta: {}, tests: [result], samplesFile: '' }, colorsFor({}));
+  expect(text).toMatch(
+    /`hero.png` grew.*On the candidate:\n +LCP element: main > img.*load time \d+ ms/s,
+  );
 });
