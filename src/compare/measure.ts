@@ -5,9 +5,9 @@ import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type RunContext, runContext } from '../system/context.ts';
 import { messageOf, usageError } from '../system/errors.ts';
-import { stateDir } from '../system/paths.ts';
 import type { Report } from '../verdict/report-schema.ts';
-import { planComparison, runComparison } from './compare.ts';
+import { runComparison } from './compare.ts';
+import { planExploration } from './exploration.ts';
 import type { CompareOptions } from './options.ts';
 import { RUN_FILES } from './run-folder.ts';
 
@@ -34,9 +34,7 @@ export async function measure(
   given: Partial<RunContext> = {},
 ): Promise<Exploration> {
   const context = runContext(given);
-  const out = stateDir('explorations');
-  const comparison = await planComparison({ ...options, categories: ['perf'], out }, context);
-  comparison.project.config.smoke = undefined;
+  const comparison = await planExploration(options, context);
   const saved = save === undefined ? undefined : await checkedSaveFile(resolve(context.cwd, save));
 
   const report = await runComparison(comparison, context);

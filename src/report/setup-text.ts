@@ -3,7 +3,7 @@ import { countOf } from './format.ts';
 import { type Colors, inert, inertLine, table } from './terminal-text.ts';
 
 export function initText(
-  { frameworkTitle, config, files, todo }: InitResult,
+  { frameworkTitle, config, files, todo, notes }: InitResult,
   colors: Colors,
 ): string {
   const { baseline, pages, build, serve } = config;
@@ -21,10 +21,15 @@ export function initText(
   // The config is the first file. When it was kept, what we detected is not what will be used.
   const sections =
     files[0]?.action === 'kept'
-      ? [changes, ['There is a config already. `cwv-harness init --force` replaces it.']]
+      ? [
+          changes,
+          notes.map(inertLine),
+          ['There is a config already. `cwv-harness init --force` replaces it.'],
+        ]
       : [
           [colors.bold(`Found ${frameworkTitle}.`), ...indented(table(settings, 'll'))],
           changes,
+          notes.map(inertLine),
           todo.length > 0
             ? [
                 colors.yellow('Left for you, under "todo" in the config:'),

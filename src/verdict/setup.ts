@@ -46,6 +46,9 @@ export interface InitResult {
     serve: { command?: string; static?: string };
   };
   files: FileChange[];
+  /** Which pages may be explored, and which are kept for verdicts. */
+  split?: { measured: string[]; heldOut: string[] };
+  notes: string[];
   /** What only the user can fill in. */
   todo: string[];
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { measure } from '../../src/compare/measure.ts';
 import { loadProject } from '../../src/config/load.ts';
 import { configSchema } from '../../src/config/schema.ts';
 import { lanesOf } from '../../src/experiments/battery.ts';
@@ -10,6 +11,7 @@ import { runExperiment } from '../../src/experiments/run.ts';
 import { initHarness } from '../../src/experiments/scaffold.ts';
 import { selftest } from '../../src/experiments/selftest.ts';
 import { fieldLedger } from '../../src/field/record.ts';
+import { init } from '../../src/setup/init/init.ts';
 import { appendRecord } from '../../src/system/ledger.ts';
 import { addDays } from '../../src/verdict/field-series.ts';
 import { runCli } from '../support/cli.ts';
@@ -24,10 +26,10 @@ const RAW = 'harness/experiments/0001-idea/raw';
 describe('the split', () => {
   test('holds out a third, keeps it as pages are added, and knows every spelling', async () => {
     const { cwd, configure } = projectWith();
-    const init = async () => initHarness(await loadProject(cwd));
-    expect((await init()).split).toEqual({ measured: ['/', '/about'], heldOut: ['/pricing'] });
+    const again = async () => initHarness(await loadProject(cwd));
+    expect((await again()).split).toEqual({ measured: ['/', '/about'], heldOut: ['/pricing'] });
     configure({ pages: ['/', '/about', 'Pricing/', '/a', '/b', '/c'] });
-    const { split, files } = await init();
+    const { split, files } = await again();
     expect(split.heldOut).toEqual(['/pricing', expect.stringMatching(/^\/[abc]$/)]);
     expect(files.every(({ action }) => action === 'kept')).toBe(true);
 
@@ -36,6 +38,14 @@ describe('the split', () => {
       'pricing /PRICING/ //pricing /pricing.html /pricing/index.html /%70ricing /a/../pricing /pricing?x=1#top http://localhost:3000/pricing';
     expect(spellings.split(' ').filter((path) => !isKept(path))).toEqual([]);
     expect(['/', '/pricing/teams', '/pricings'].filter(isKept)).toEqual([]);
+  });
+
+  test('is made by init, and kept from measure', async () => {
+    const { cwd } = projectWith();
+    const { files, notes } = await init({}, { cwd });
+    expect(files).toContainEqual({ path: 'harness/FOUNDING.md', action: 'created' });
+    expect(notes.join()).toMatch(/\/pricing.*schedule install/);
+    await refusal(measure({ pages: ['PRICING/'] }, { cwd }), 'HELD_OUT_PAGE');
   });
 
   test('says what is lost with too few pages', async () => {

@@ -5,6 +5,7 @@ import { type RunContext, runContext } from '../../system/context.ts';
 import { toProblem } from '../../system/errors.ts';
 import type { DoctorResult, Finding } from '../../verdict/setup.ts';
 import type { Check, Examination } from './check.ts';
+import { fieldCheck } from './field-check.ts';
 import { configCheck, gitCheck, pagesCheck, sidesCheck } from './project-checks.ts';
 import { browserCheck, noiseCheck, versionCheck } from './tool-checks.ts';
 
@@ -17,6 +18,7 @@ const CHECKS: Check[] = [
   gitCheck,
   sidesCheck,
   pagesCheck,
+  fieldCheck,
 ];
 
 export async function doctor(

@@ -1,12 +1,14 @@
 // Sets a project up, so that `compare` works with no arguments.
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { loadProject } from '../../config/load.ts';
+import { initHarness } from '../../experiments/scaffold.ts';
 import { type DetectedApp, detectApp } from '../../sites/frameworks.ts';
 import { packageManagerOf } from '../../sites/packages.ts';
 import { defaultBranch } from '../../sites/refs.ts';
 import { workspaceMembers } from '../../sites/workspace.ts';
 import { type RunContext, runContext } from '../../system/context.ts';
-import { usageError } from '../../system/errors.ts';
+import { messageOf, usageError } from '../../system/errors.ts';
 import { isWithin } from '../../system/folders.ts';
 import { repositoryOf, tryGit } from '../../system/git.ts';
 import type { FileChange, InitResult } from '../../verdict/setup.ts';
@@ -49,13 +51,23 @@ export async function init(
     files.push(...workflows.files);
     for (const message of workflows.todo) onProgress({ kind: 'note', message });
   }
+  const harness = await loadProject(dir).then(initHarness, (error) => ({
+    files: [],
+    split: undefined,
+    notes: [`harness/ was not set up, because ${messageOf(error)}`],
+  }));
   return {
     schemaVersion: 1,
     framework: app.framework,
     frameworkTitle: app.title,
     packageManager: (await packageManagerOf(dir)).name,
     config,
-    files: files.map(({ path, action }) => ({ path: relative(dir, path), action })),
+    files: [
+      ...files.map(({ path, action }) => ({ path: relative(dir, path), action })),
+      ...harness.files,
+    ],
+    split: harness.split,
+    notes: harness.notes,
     todo,
   };
 }
