@@ -14,7 +14,7 @@ const MAX_TEXT = 500;
 
 export function measurementOf(trip: Trip, mask: Masker): Measurement<LoadDetail> {
   const { visit, loaded, failure, afterSteps } = trip;
-  const local = (text: string) => mask(text).replaceAll(`${visit.origin}/`, '/').slice(0, MAX_TEXT);
+  const local = (text: string) => mask(text.replaceAll(`${visit.origin}/`, '/')).slice(0, MAX_TEXT);
   if (failure || !loaded) return { metrics: {}, failure: failure && maskedFailure(failure, mask) };
 
   const { events } = visit.probe;

@@ -67,16 +67,38 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   function leavePage(at: number): void {
     for (const request of log) request.endedAt ??= at;
   }
+  cdp.on('Network.webSocketCreated', ({ url }) => {
+    const at = Date.now();
+    const opened = {
+      method: 'GET',
+      type: 'WebSocket',
+      isPage: false,
+      isRepeat: false,
+      priority: 'Low',
+    };
+    log.push({
+      ...opened,
+      url,
+      status: null,
+      bytes: 0,
+      startedAt: at,
+      firstByteAt: null,
+      endedAt: at,
+    });
+  });
   cdp.on('Network.resourceChangedPriority', ({ requestId, newPriority }) =>
     update(requestId, { priority: newPriority }),
   );
-  cdp.on('Network.responseReceived', ({ requestId, timestamp, response: { status, timing } }) => {
+  cdp.on('Network.responseReceived', ({ requestId, timestamp, response }) => {
+    const { status, timing } = response;
     // The event waits for the page's main thread; the timing within it does not.
     const seconds = timing ? timing.requestTime + timing.receiveHeadersEnd / 1000 : timestamp;
     update(requestId, { status, firstByteAt: epoch(seconds) });
     // A frame in another process takes its request with it, so we would never see that end either.
     const request = byId.get(requestId);
     if (request?.type === 'Document' && !request.isPage) request.endedAt = epoch(seconds);
+    // Nor does a fetch end until the page reads it. A short one has come with its headers.
+    if (request?.type === 'Fetch' && isShort(response)) request.endedAt = epoch(seconds);
   });
   cdp.on('Network.dataReceived', ({ requestId, encodedDataLength }) =>
     update(requestId, { bytes: (byId.get(requestId)?.bytes ?? 0) + encodedDataLength }),
@@ -90,4 +112,15 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   // We read no bodies, so the slowed page need not keep copies of them for us.
   await cdp.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 });
   return log;
+}
+
+function isShort({
+  status,
+  headers,
+}: {
+  status: number;
+  headers: Record<string, string>;
+}): boolean {
+  const [, length] = Object.entries(headers).find(([name]) => /^content-length$/i.test(name)) ?? [];
+  return status === 204 || Number(length) < 1400;
 }

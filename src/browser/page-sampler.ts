@@ -4,10 +4,11 @@ import type { Journey, SideName } from '../config/journey.ts';
 import type { Viewport } from '../config/viewports.ts';
 import type { Sampler } from '../sampling/rounds.ts';
 import { WARM_UP_ROUND } from '../sampling/sample.ts';
-import type { Masker } from '../system/secrets.ts';
+import { type Masker, maskerFor } from '../system/secrets.ts';
 import type { LoadDetail } from './load-detail.ts';
 import { measurementOf } from './measurement.ts';
 import { PageHabits } from './page-habits.ts';
+import { secretsInState } from './sign-in.ts';
 import { type Trip, withTrips } from './trip.ts';
 import type { SiteAccess } from './visit.ts';
 
@@ -49,10 +50,23 @@ export function pageSampler(options: PageSamplerOptions): Sampler<SideName, Load
           for (const trip of trips) {
             habits.checkDropped(trip);
             await options.onTrip?.(trip);
-            record(trip.plan.side, measurementOf(trip, options.mask));
+            record(
+              trip.plan.side,
+              measurementOf(trip, await alsoMaskingCookies(trip, options.mask)),
+            );
           }
         });
       }
     },
   };
+}
+
+/** Hooks and the site itself set cookies that the config knows nothing of. */
+async function alsoMaskingCookies({ visit }: Trip, mask: Masker): Promise<Masker> {
+  const cookies = await visit.page
+    .context()
+    .cookies()
+    .catch(() => []);
+  const maskCookies = maskerFor(secretsInState({ cookies, origins: [] }));
+  return (text) => maskCookies(mask(text));
 }

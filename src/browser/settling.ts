@@ -29,6 +29,8 @@ export interface LoadSoFar {
   timers: readonly [setAt: number, dueAt: number][];
   /** Quiet that ends this load when nothing is known of the page. */
   patienceMs: number;
+  /** The largest paint that any side has shown. A side far short of it may have more to come. */
+  largestSeen?: number;
 }
 
 /** What the warm-up showed of one side. */
@@ -128,7 +130,16 @@ export function settlesAt(load: LoadSoFar, expected: Expectation | null, now: nu
   const timersDueAt = load.timers
     .filter(([setAt, dueAt]) => setAt <= activeAt + 1000 && dueAt - setAt <= LONGEST_TIMER_MS)
     .reduce((latest, [, dueAt]) => Math.max(latest, dueAt + 500), 0);
-  return Math.max(busyUntil + load.patienceMs, expectedUntil, timersDueAt);
+  return Math.max(busyUntil + patienceFor(load), expectedUntil, timersDueAt);
+}
+
+function patienceFor(load: LoadSoFar): number {
+  if (lcpSizeOf(load) < (load.largestSeen ?? 0) / 2) return RESTLESS_MS;
+  // Content can be pushed over these at any time, with nothing pending to show for it.
+  const isListening = load.requests.some(
+    ({ type }) => type === 'WebSocket' || type === 'EventSource',
+  );
+  return load.patienceMs * (isListening ? 3 : 1);
 }
 
 function isAsExpected(load: LoadSoFar, expected: Expectation): boolean {

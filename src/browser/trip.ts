@@ -8,7 +8,7 @@ import { TIMED_OUT, within } from '../system/timeouts.ts';
 import { addressOn, otherPage } from './addresses.ts';
 import { pageHung, stateFailure, stepFailed } from './failures.ts';
 import type { PageState } from './in-page/messages.ts';
-import { type Expectation, type LoadSoFar, PATIENT_QUIET_MS } from './settling.ts';
+import { type Expectation, type LoadSoFar, lcpSizeOf, PATIENT_QUIET_MS } from './settling.ts';
 import { openVisit, type SiteAccess, type Visit } from './visit.ts';
 import { Watch, watchTogether } from './watch.ts';
 
@@ -111,7 +111,10 @@ async function load(trips: Trip[], signal: AbortSignal): Promise<void> {
   await watchTogether(watches, signal);
   const waiting = loads.filter(({ trip, watch }) => trip.plan.journey.ready && !watch.failure);
   await Promise.all(waiting.map(({ trip }) => awaitReady(trip, signal)));
-  if (waiting.length > 0) await watchTogether(watches, signal);
+  const patient = loads.filter(({ trip, watch }) => !trip.plan.expected && !watch.failure);
+  const largestSeen = Math.max(0, ...patient.map(({ watch }) => lcpSizeOf(watch.load)));
+  for (const { watch } of patient) watch.load.largestSeen = largestSeen;
+  if (waiting.length + patient.length > 0) await watchTogether(watches, signal);
 
   const endedAt = Date.now();
   const inspect = async ({ trip, url, watch }: (typeof loads)[number]) => {

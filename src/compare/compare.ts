@@ -105,6 +105,7 @@ async function collect(
     deadline < Infinity
       ? setTimeout(() => timeUp.abort(), deadline - performance.now())
       : undefined;
+  let isSettled = false;
   try {
     const session = await start({
       ...context,
@@ -114,7 +115,7 @@ async function collect(
     baseline.block = [...(baseline.block ?? []), ...blockOnBaseline.map((part) => `*${part}*`)];
     await runChecks(session, tests);
     const timed = tests.filter(isTimed);
-    await timeTests(
+    isSettled = await timeTests(
       timed.map((test) => inBrowser(session, test)),
       {
         plan: timing,
@@ -123,11 +124,13 @@ async function collect(
       },
       session,
     );
-    await recordFilmstrips(session, timed);
-    return { interrupted: false };
+    if (isSettled) await recordFilmstrips(session, timed);
+    return { interrupted: false, outOfTime: !isSettled };
   } catch (error) {
     const isJustOutOfTime = timeUp.signal.aborted && !context.signal.aborted;
-    return isJustOutOfTime ? { interrupted: false } : endingAfter(error, context);
+    return isJustOutOfTime
+      ? { interrupted: false, outOfTime: !isSettled }
+      : endingAfter(error, context);
   } finally {
     clearTimeout(timer);
   }

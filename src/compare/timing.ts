@@ -29,11 +29,12 @@ export interface TimingRun<Detail> {
   deadline?: number;
 }
 
+/** Returns whether every test was settled in time. */
 export async function timeTests<Detail>(
   tests: readonly TimedTest<Detail>[],
   { plan, onSample, deadline = Infinity }: TimingRun<Detail>,
   { signal, onProgress }: Pick<RunContext, 'signal' | 'onProgress'>,
-): Promise<void> {
+): Promise<boolean> {
   const maxRounds = lastLook(plan.looks).rounds;
   const open: TestState<Detail>[] = tests.map((test) => ({
     ...test,
@@ -81,11 +82,12 @@ export async function timeTests<Detail>(
   while (open.length > 0 && performance.now() + roundMs() <= deadline) {
     // With no deadline, finish each test in turn. With one, serve the test most in doubt.
     const test = open.reduce((a, b) => (deadline < Infinity && b.doubt > a.doubt ? b : a));
-    if (!(await advance(test))) return;
+    if (!(await advance(test))) return false;
     const timing = judgeTiming(test.samples, plan);
     test.doubt = doubtOf(timing);
     if (timing.isFinal) open.splice(open.indexOf(test), 1);
   }
+  return open.length === 0;
 }
 
 /** The largest regression that could still be hiding, in thresholds. */

@@ -40,6 +40,11 @@ export function headline({ summary, tests }: Report): string {
       : '';
   if (count('improvement') > 0)
     return `Faster in ${countOf(count('improvement'), 'test')}.${change('better')}${open}`;
+  const isUnsampled = (test: TestResult) =>
+    hasChip(test, 'inconclusive') &&
+    !test.heldOut &&
+    Object.values(test.metrics).every(({ ruledOut }) => ruledOut === null);
+  if (tests.some(isUnsampled)) return `Not enough was measured to tell.${open}`;
   return open ? `No regression found.${open}` : 'No regression.';
 }
 

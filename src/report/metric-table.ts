@@ -36,7 +36,7 @@ export function metricTable(
       formatValue(metric.baseline, metric.unit),
       formatValue(metric.candidate, metric.unit),
       (paint ?? String)(formatChange(metric.delta, metric.unit)),
-      formatInterval(metric.interval, metric.unit),
+      formatInterval(metric.ruledOut === null ? null : metric.interval, metric.unit),
       (paint ?? colors.dim)(inertLine(verdictPhrase(metric)) + note),
     ];
   });

@@ -1,4 +1,4 @@
-type Defer = (cleanUp: () => unknown) => void;
+export type Defer = (cleanUp: () => unknown) => void;
 
 /** Runs `work`, then all that it deferred, last first, even when the work or a clean-up throws. */
 export async function withCleanup<T>(work: (defer: Defer) => Promise<T>): Promise<T> {

@@ -1,6 +1,6 @@
-import { withCleanup } from './cleanup.ts';
+import { type Defer, withCleanup } from './cleanup.ts';
 
-export type Defer = (cleanUp: () => unknown) => void;
+export type { Defer };
 
 /** As `withCleanup`, for what must outlive the work: clean-ups wait for `close`, unless it throws. */
 export async function holding<T extends object>(

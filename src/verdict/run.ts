@@ -14,11 +14,19 @@ type Problem = z.infer<typeof problemSchema>;
 /** A run's `ending.json`. A run that has none was killed. */
 export interface RunEnding {
   interrupted: boolean;
+  /** Whether `--max-time` ended it with work left. */
+  outOfTime?: boolean;
   /** What stopped the run, if anything did. */
   error?: Problem;
   /** Why the smoke command failed, if it did. */
   smokeFailure?: Problem;
 }
+
+const OUT_OF_TIME: Problem = {
+  code: 'OUT_OF_TIME',
+  message: 'Time ran out before every test was settled.',
+  nextStep: 'Allow more with --max-time, or choose fewer tests.',
+};
 
 export function judgeRun(
   settings: RunSettings,
@@ -52,7 +60,11 @@ export function judgeRun(
       ...settings.meta,
       runDir,
       errors: [...errors, ...(ending.smokeFailure ? [ending.smokeFailure] : [])],
-      warnings: [...(settings.meta.warnings ?? []), ...planWarnings(settings)],
+      warnings: [
+        ...(settings.meta.warnings ?? []),
+        ...planWarnings(settings),
+        ...(ending.outOfTime ? [OUT_OF_TIME] : []),
+      ],
     },
     summary: { ...conclude(), failures },
     tests,

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { LoadDetail } from '../browser/load-detail.ts';
 import { isUsable, pairUp, type Sample } from '../sampling/sample.ts';
+import { median } from '../stats/summary.ts';
 import { budgetResultSchema } from './budget.ts';
 import type { ChipTag } from './chips.ts';
 import { intermittentSchema } from './intermittent.ts';
@@ -64,6 +65,11 @@ export function judgeTimingStage(
       [...new Set(details.flatMap(({ consoleErrors }) => consoleErrors))].slice(0, 20),
     ),
   };
+  // A load that ends elsewhere, or without its main content, can be quick for the wrong reason.
+  const lcpSize = eachSide((details) => median(details.map(({ lcp }) => lcp?.size ?? 0)));
+  const showsOtherContent =
+    fields.redirectedTo.baseline !== fields.redirectedTo.candidate ||
+    (metrics.lcp?.verdict === 'better' && lcpSize.candidate < lcpSize.baseline / 2);
   const logs = samples.flatMap(({ side, round, attempt, failure }) =>
     failure ? [`${side}, round ${round}, attempt ${attempt}: ${failure.message}`] : [],
   );
@@ -80,13 +86,13 @@ export function judgeTimingStage(
       summary: { rounds, retries },
       ...(retries > 0 && { logs }),
     },
-    chips: chipsOf(timing, fields.redirectedTo.baseline !== fields.redirectedTo.candidate),
+    chips: chipsOf(timing, showsOtherContent),
     isCompared: true,
     fields,
   };
 }
 
-function chipsOf(timing: Timing, endedApart: boolean): ChipTag[] {
+function chipsOf(timing: Timing, showsOtherContent: boolean): ChipTag[] {
   const deciding = Object.values(timing.metrics).filter(({ decides }) => decides);
   const verdicts = [...deciding, ...Object.values(timing.budgets)].map(({ verdict }) => verdict);
   const isOneSided = deciding.some(
@@ -95,9 +101,10 @@ function chipsOf(timing: Timing, endedApart: boolean): ChipTag[] {
   const chips: ChipTag[] = [];
   if (isRegression(timing)) chips.push('regression');
   if (verdicts.includes('over')) chips.push('over budget');
-  const isOpen = verdicts.includes('undecided') || timing.intermittent || isOneSided || endedApart;
+  const isOpen =
+    verdicts.includes('undecided') || timing.intermittent || isOneSided || showsOtherContent;
   if (isOpen && chips.length === 0) chips.push('inconclusive');
-  if (verdicts.includes('better')) chips.push('improvement');
+  if (verdicts.includes('better') && !showsOtherContent) chips.push('improvement');
   if (chips.length === 0) chips.push('no difference');
   if (timing.retries > 0) chips.push('flaky');
   return chips;

@@ -45,13 +45,16 @@ export function judgeTiming(samples: readonly Sample[], plan: TimingPlan): Timin
     const differenceAlpha = rule.decides ? look.differenceAlpha : SHOWN_ALPHA / plan.looks.length;
     return judgeMetric(valuesOf(usable, name), rule, { ...look, differenceAlpha });
   });
+  const intermittent = judgeIntermittent(pairs, metrics, plan.intermittentAlpha);
+  // Beside a steady regression, a few loads that are slower still are no news.
+  const isNews = intermittent?.verdict === 'worse' || !isRegression({ metrics });
   const timing = {
     rounds: usable.length,
     retries: pairs.filter(({ baseline, candidate }) => baseline.failure ?? candidate.failure)
       .length,
     metrics,
     budgets: judgeBudgets(usable, plan, look),
-    intermittent: judgeIntermittent(pairs, metrics, plan.intermittentAlpha),
+    intermittent: isNews ? intermittent : undefined,
   };
   return { ...timing, isFinal: isFinal(timing, usable, plan) };
 }

@@ -56,12 +56,24 @@ describe.concurrent('pages', () => {
     expect(test.metrics.lcp.candidate).toBeGreaterThan(4000);
   });
 
+  test('content that comes late, with nothing pending to show for it, is awaited', async ({
+    expect,
+  }) => {
+    const pushed = (ms) =>
+      withScript(
+        `const poll = setInterval(() => { if (performance.now() > ${ms}) { clearInterval(poll); document.body.innerHTML = '${ARTICLE}' } }, 50)`,
+        'Loading',
+      );
+    const { test } = await compareRoutes(pushed(50), pushed(3500), { rounds: 1 });
+    expect(test.metrics.lcp.candidate).toBeGreaterThan(3500);
+  });
+
   test('content that a timer reveals after the quiet wait is timed', async ({ expect }) => {
     const late = withScript(
       `setTimeout(() => { document.body.innerHTML = '${ARTICLE}' }, 3500)`,
       'Loading',
     );
-    const { test } = await compareRoutes(plain, late, { rounds: 1 });
+    const { test } = await compareRoutes(late, late, { rounds: 1 });
     expect(test.metrics.lcp.candidate).toBeGreaterThan(3500);
   });
 

@@ -119,7 +119,7 @@ describe.concurrent('private sites', () => {
       ),
       'cwv.config.ts': `export default { ...${JSON.stringify(BRISK)},
         async signIn({ page }) { await page.goto('/login'); await page.getByText('Enter').click(); },
-        beforeNavigate: ({ context, baseURL }) => context.addCookies([{ name: 'consent', value: 'y', url: baseURL }]),
+        beforeNavigate: ({ context, baseURL }) => context.addCookies([{ name: 'consent', value: 'given-4d7e1a', url: baseURL }]),
         reset: ({ baseURL }) => fetch(baseURL + '/reset') };`,
     };
     const run = await compareRoutes(guarded, guarded, { files, rounds: 2 });
@@ -127,9 +127,9 @@ describe.concurrent('private sites', () => {
     expect(['/session', '/app.js', '/reset'].map((path) => hits(run.sites[1], path))).toEqual([
       1, 3, 3,
     ]);
-    expect(run.sites[1].requests.at(-1).headers.cookie).toContain('consent=y');
+    expect(run.sites[1].requests.at(-1).headers.cookie).toContain('consent=given-4d7e1a');
     expect(run.test.consoleErrors.candidate.join()).toContain('id=[masked]');
-    expect(allOutput(run)).not.toContain(TOKEN);
+    expect(allOutput(run)).not.toMatch(new RegExp(`${TOKEN}|given-4d7e1a`));
   });
 
   test('a state saved on another origin signs in both sides', async ({ expect }) => {

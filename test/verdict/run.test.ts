@@ -81,6 +81,7 @@ describe('stopping', () => {
   test('too few rounds reach no verdict, and say so', async () => {
     const report = await fakeRun([on('candidate', { lcp: 3000 })], { rounds: 3 });
     expect(report.tests[0].metrics.lcp).toMatchObject({ verdict: 'undecided', ruledOut: null });
+    expect(headline(report)).toMatch(/^Not enough was measured to tell/);
     expect(report.meta.warnings[0].nextStep).toContain('--rounds 8');
   });
 
