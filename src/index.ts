@@ -30,4 +30,6 @@ export const cost = lazy(async () => (await import('./compare/cost.ts')).cost);
 export const audit = lazy(async () => (await import('./audit/audit.ts')).audit);
 export const profile = lazy(async () => (await import('./audit/profile.ts')).profile);
 /** What `lab compare` does. */
-export const compareCommands = lazy(async () => (await import('./lab/compare-commands.ts')).compareCommands);
+export const compareCommands = lazy(
+  async () => (await import('./lab/compare-commands.ts')).compareCommands,
+);

@@ -64,12 +64,15 @@ export function largestChanges(tests: readonly TestResult[], verdict: 'worse' | 
 /** All that there is to say of a test beside its table of metrics. */
 export function findingsOf(test: TestResult): string[] {
   return [
-    ...new Set(test.outcomes.flatMap(outcomeLines)),
+    ...new Set(errorsFirst(test.outcomes).flatMap(outcomeLines)),
     ...test.causes.map(({ text }) => text),
     ...checkLines(test),
     ...timingNotes(test),
   ];
 }
+
+const errorsFirst = (outcomes: Outcome[]) =>
+  outcomes.toSorted((a, b) => Number(b.kind === 'error') - Number(a.kind === 'error'));
 
 /** What the loads showed that the table of metrics does not. */
 export function timingNotes(test: TestResult): string[] {

@@ -1,6 +1,20 @@
 // Numbers and words as every report shows them.
 import prettyBytes from 'pretty-bytes';
 
+// Making a format is slow, and a large report has tens of thousands of numbers.
+const formatsWith = (digits: Intl.NumberFormatOptions) => {
+  const options = { ...digits, useGrouping: 'min2' } as const;
+  return {
+    plain: new Intl.NumberFormat('en-US', { ...options, signDisplay: 'negative' }),
+    signed: new Intl.NumberFormat('en-US', { ...options, signDisplay: 'exceptZero' }),
+  };
+};
+const FORMATS = {
+  whole: formatsWith({ maximumFractionDigits: 0 }),
+  tenths: formatsWith({ maximumFractionDigits: 1 }),
+  significant: formatsWith({ maximumSignificantDigits: 3 }),
+};
+
 export function formatValue(value: number | null, unit: string): string {
   return value === null ? '–' : formatNumber(value, unit, false);
 }
@@ -17,12 +31,8 @@ function formatNumber(value: number, unit: string, signed: boolean): string {
   if (unit === 'bytes' && Math.round(value) !== 0)
     return prettyBytes(Math.round(value), { signed });
   const isCoarse = Math.abs(value) >= (unit === 'ms' ? 10 : 1000) || unit === 'bytes';
-  const digits = unit === 'ms' ? { maximumFractionDigits: 1 } : { maximumSignificantDigits: 3 };
-  const number = value.toLocaleString('en-US', {
-    ...(isCoarse ? { maximumFractionDigits: 0 } : digits),
-    signDisplay: signed ? 'exceptZero' : 'negative',
-    useGrouping: Math.abs(value) >= 10_000,
-  } as Intl.NumberFormatOptions);
+  const precision = isCoarse ? 'whole' : unit === 'ms' ? 'tenths' : 'significant';
+  const number = FORMATS[precision][signed ? 'signed' : 'plain'].format(value);
   return `${number} ${unit === 'bytes' ? 'B' : unit}`.trimEnd();
 }
 

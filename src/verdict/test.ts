@@ -65,6 +65,7 @@ function chipsOf(stages: StageResult[]): TestResult['chips'] {
   if ([...tags].some((tag) => isFailing(tag) || differences.includes(tag))) {
     tags.delete('no difference');
   }
-  if (tags.has('broken')) tags.delete('improvement');
+  if (tags.has('broken'))
+    for (const tag of ['improvement', 'inconclusive'] as const) tags.delete(tag);
   return CHIP_ORDER.filter((tag) => tags.has(tag)).map((tag) => ({ tag }));
 }
