@@ -4,4 +4,4 @@ import { buildProgram } from './program.ts';
 // `cwv-harness ... | head` closes our output early, which is no fault.
 process.stdout.on('error', () => {});
 
-await (await buildProgram()).parseAsync();
+await buildProgram().parseAsync();

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { loadProject, type Project } from '../config/load.ts';
 import { isHeldOut } from '../experiments/held-out.ts';
 import type { Sides } from '../sites/sides.ts';
+import { fingerprint } from '../sites/site.ts';
 import { secretsInAddress } from '../system/address-secrets.ts';
 import type { RunContext } from '../system/context.ts';
 import { packageVersion } from '../system/paths.ts';
@@ -59,12 +60,14 @@ export async function planComparison(
 function shareOf(all: PlannedTest[], shard: CheckedOptions['shard']) {
   if (!shard) return { tests: all };
   const allTestIds = all.map(({ settings }) => settings.id);
+  // Shards that were given other throttling or categories must not merge.
+  const planned = all.map(({ settings }) => settings).sort((a, b) => (a.id < b.id ? -1 : 1));
   const own = new Set(
     allTestIds.toSorted().filter((_, at) => at % shard.count === shard.index - 1),
   );
   return {
     tests: all.filter(({ settings }) => own.has(settings.id)),
-    shard: { ...shard, allTestIds },
+    shard: { ...shard, allTestIds, fingerprint: fingerprint(planned) },
   };
 }
 

@@ -38,5 +38,5 @@ export interface RunSettings {
   tests: TestSettings[];
   /** Planned for the whole run, even when this is one shard of it. */
   timing: TimingPlan;
-  shard?: { index: number; count: number; allTestIds: string[] };
+  shard?: { index: number; count: number; allTestIds: string[]; fingerprint: string };
 }

@@ -43,6 +43,8 @@ describe('planning', () => {
     );
     expect(shards.flatMap(idsOf).sort()).toEqual(idsOf(whole).sort());
     expect(shards[0].timing).toEqual(whole.timing);
+    const untimed = await plan({ pages, categories: ['visreg'], shard: { index: 1, count: 4 } });
+    expect(new Set([...shards, untimed].map(({ shard }) => shard.fingerprint)).size).toBe(2);
   });
 
   test.each([

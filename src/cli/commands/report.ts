@@ -1,6 +1,6 @@
-import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { answerWith } from '../command.ts';
+import { shortPath } from '../short-path.ts';
 
 const EXAMPLES = [
   'report                                  the latest run in compare-results',
@@ -34,6 +34,3 @@ export function register(program: Command): void {
     },
   );
 }
-
-const shortPath = (path: string) =>
-  relative('.', path).startsWith('..') ? path : relative('.', path);

@@ -12,9 +12,6 @@ import { merge } from '../merge.ts';
 import { failureOf, type Job, saveJob } from './job.ts';
 import { stageUpload } from './upload.ts';
 
-/** They differ on every runner, so a build that saw them would never be found in the cache. */
-const RUNNER_NOISE = { SYSTEMD_EXEC_PID: undefined, HOSTNAME: undefined };
-
 /** Returns the step's outputs, and the report if there is one. A bad verdict is no error yet. */
 export async function measureJob(
   job: Job,
@@ -49,7 +46,6 @@ async function runCompare({ inputs }: Job, out: string, context: RunContext): Pr
     [process.execPath, cli, 'compare', ...flags, '--', baseline, candidate],
     {
       cwd: context.cwd,
-      env: { ...process.env, ...RUNNER_NOISE },
       stdio: ['ignore', 'pipe', 'inherit'],
     },
   );
