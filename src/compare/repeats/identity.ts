@@ -31,7 +31,7 @@ export async function identify(sides: [Target, Site][], project: Project): Promi
   const { alpha, maxRounds, ignoreHttpsErrors, ...config } = project.config;
   const conditions = fingerprint(
     names,
-    config,
+    JSON.stringify(config, (_, value) => (typeof value === 'function' ? String(value) : value)),
     await hashOfFolder(resolve(project.root, config.scenarioDir)),
     await readAccepted(project.root),
   );

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { hasChip, worstFirst } from '../../verdict/chips.ts';
 import type { Report, TestResult } from '../../verdict/report-schema.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
@@ -14,6 +15,7 @@ export function comparisonBrief(counted: CountedComparison, focus = 'lcp'): Brie
   const own = `${isOverruled ? 'This run alone: ' : ''}${headline(report)}`;
   const sides = `(${meta.baseline} → ${meta.candidate})`;
   const repeat = repeatNote(counted);
+  const failedIn = earlierFailure?.runDir;
   return {
     verdict: status,
     summary: (isOverruled ? [repeat, own, sides] : [own, sides, repeat]).join(' '),
@@ -29,9 +31,7 @@ export function comparisonBrief(counted: CountedComparison, focus = 'lcp'): Brie
       : nextStepAfter(report),
     files: [
       ...reportsIn(meta.runDir),
-      ...(isOverruled && earlierFailure?.runDir
-        ? reportsIn(earlierFailure.runDir).slice(0, 1)
-        : []),
+      ...(isOverruled && failedIn && existsSync(failedIn) ? [failedIn] : []),
     ],
   };
 }
