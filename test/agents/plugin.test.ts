@@ -60,7 +60,9 @@ describe("init's files for agents", () => {
 
   test("are the plugin's skills, and a second run changes nothing", async () => {
     const dir = folderWith();
-    await install(dir);
+    await runCli(['init', '--no-agent-files'], { cwd: dir });
+    expect(readdirSync(dir)).not.toContain('.claude');
+    await runCli(['init'], { cwd: dir });
     expect(read(dir, SKILL)).toBe(ofPlugin('skills/cwv-optimise/SKILL.md'));
     expect(read(dir, 'AGENTS.md')).toContain(SKILL);
     expect(new Set((await install(dir)).map(({ action }) => action))).toEqual(new Set(['kept']));

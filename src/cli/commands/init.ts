@@ -17,6 +17,7 @@ export function register(program: Command): void {
         .argParser(wholeNumber)
         .implies({ githubWorkflows: true }),
     )
+    .option('--no-agent-files', 'write no skills, and no block in AGENTS.md or CLAUDE.md')
     .option('--force', 'replace files that exist');
   answerWith<InitOptions>(
     command,

@@ -30,17 +30,21 @@ export function profileBrief(profile: Profile): Brief {
       // After a redirect, the page chose this address.
       `Page: ${profile.page}`,
       ...diagnosisLines(diagnosis),
-      ...scripts
-        .slice(0, MOST_NAMED)
-        .map(
-          (each) =>
-            `${each.name}: CPU ${ms(each.cpuMs)}, ${size(each.bytes)}, unused ${size(each.unusedBytes)}`,
-        ),
+      ...scripts.slice(0, MOST_NAMED).map(scriptLine),
       ...opportunityLines(lighthouse),
     ],
     nextStep: `Work on the longest phase or script. ${CONFIRM}`,
     files: savedTo ? [savedTo] : [],
   };
+}
+
+function scriptLine({ name, cpuMs, bytes, unusedBytes }: Profile['scripts'][number]): string {
+  const facts = [
+    cpuMs && `CPU ${ms(cpuMs)}`,
+    bytes && `${size(bytes)} transferred`,
+    unusedBytes && `${size(unusedBytes)} unused`,
+  ];
+  return `${name}: ${facts.filter(Boolean).join(', ')}`;
 }
 
 export function auditBrief(report: AuditReport): Brief {

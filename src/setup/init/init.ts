@@ -12,6 +12,7 @@ import { messageOf, usageError } from '../../system/errors.ts';
 import { isWithin } from '../../system/folders.ts';
 import { repositoryOf, tryGit } from '../../system/git.ts';
 import type { FileChange, InitResult } from '../../verdict/setup.ts';
+import { writeAgentFiles } from '../agent-files.ts';
 import { writeGithubWorkflows } from '../github-workflows.ts';
 import { proposePages } from './pages.ts';
 import { INIT_STEPS } from './steps.ts';
@@ -20,13 +21,15 @@ export interface InitOptions {
   /** Overrides what is detected. */
   framework?: string;
   force?: boolean;
+  /** Whether to write skills and instructions for coding agents. The default is yes. */
+  agentFiles?: boolean;
   githubWorkflows?: boolean;
   /** How many machines the workflows' comparison is spread over. */
   shards?: number;
 }
 
 export async function init(
-  { framework, force = false, githubWorkflows, shards }: InitOptions = {},
+  { framework, force = false, agentFiles = true, githubWorkflows, shards }: InitOptions = {},
   given: Partial<RunContext> = {},
 ): Promise<InitResult> {
   const { cwd: dir, onProgress } = runContext(given);
@@ -46,6 +49,7 @@ export async function init(
 
   const files: FileChange[] = [];
   for (const step of INIT_STEPS) files.push(...(await step({ dir, config, force })));
+  if (agentFiles) files.push(...(await writeAgentFiles({ dir, force })));
   if (githubWorkflows) {
     const workflows = await writeGithubWorkflows({ dir, config, force }, { shards });
     files.push(...workflows.files);
