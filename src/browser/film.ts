@@ -1,6 +1,8 @@
 // Films loads. A screencast costs CPU time, so a filmed load is never a sample.
+
 import type { Browser, Page } from 'playwright-core';
 import type { SideName } from '../config/journey.ts';
+import { loadSharp } from '../system/images.ts';
 import { ofKind } from './probe.ts';
 import { type Trip, type TripPlan, withTrips } from './trip.ts';
 import { loadVitals } from './vitals.ts';
@@ -38,11 +40,11 @@ export async function filmLoads(
     };
     return { ...plan, journey: { ...plan.journey, steps: undefined, beforeNavigate } };
   });
-  const [cuts, { default: sharp }] = await Promise.all([
+  const [cuts, sharp] = await Promise.all([
     withTrips(browser, filmed, signal, (trips) =>
       trips.flatMap((trip, index) => cut(trip, reels[index] ?? []) ?? []),
     ),
-    import('sharp'),
+    loadSharp(),
   ]);
   const encode = async ({ at, data }: Frame) => ({
     at,

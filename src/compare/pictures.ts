@@ -1,8 +1,11 @@
 // How a report gets at a run's pictures: as files beside it, or copied into it.
+
 import { readFile } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { fileLink } from '../report/html/markup.ts';
 import type { Box, Pictures, Size } from '../report/site/cutout.ts';
+import { collectGarbageIfDue } from '../system/garbage.ts';
+import { loadSharp } from '../system/images.ts';
 
 /** With its text, a report then stays under the 25 MB that mail and most trackers accept. */
 const MOST_EMBEDDED_CHARACTERS = 12e6;
@@ -13,8 +16,7 @@ const ENCODING_WEIGHT = 4;
 const LONGEST_EDGE_PX = 1400;
 
 async function openImage(dir: string, file: string) {
-  const { default: sharp } = await import('sharp');
-  sharp.cache(false);
+  const sharp = await loadSharp();
   return sharp(within(dir, file), { limitInputPixels: false });
 }
 
@@ -73,6 +75,7 @@ export function embeddedPictures(
       .resize(LONGEST_EDGE_PX, LONGEST_EDGE_PX, { fit: 'inside', withoutEnlargement: true })
       .webp({ quality: 80, effort: 0 })
       .toBuffer();
+    collectGarbageIfDue();
     return { src: embed(webp), box };
   }
   return {

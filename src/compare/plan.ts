@@ -10,6 +10,7 @@ import { packageVersion } from '../system/paths.ts';
 import { RUN_SETTINGS_VERSION, type RunSettings } from '../verdict/run-settings.ts';
 import { planTiming, type TimingPlan } from '../verdict/timing-plan.ts';
 import { readCredentials } from './access.ts';
+import { readAccepted } from './checks/accepted-file.ts';
 import { type CheckedOptions, type CompareOptions, checkOptions } from './options.ts';
 import { checkOutFolder } from './run-folder.ts';
 import { type PlannedTest, planTests } from './tests.ts';
@@ -52,7 +53,8 @@ export async function planComparison(
   const timing = planTiming(config, timed, { rounds: options.rounds, focus: options.metric });
   const out = options.out ? resolve(cwd, options.out) : join(project.root, 'compare-results');
   await checkOutFolder(out);
-  await readCredentials(project); // A mistake in them should not wait for a build.
+  // A mistake in these should not wait for a build.
+  await Promise.all([readCredentials(project), readAccepted(project.root)]);
   return { options, project, timing, out, deadline, ...shareOf(tests, options.shard) };
 }
 

@@ -1,6 +1,7 @@
 import type { LoadDetail } from '../browser/load-detail.ts';
 import type { Sample } from '../sampling/sample.ts';
 import { explain } from './causes/explain.ts';
+import { withAcceptedTiming } from './checks/accepted-timing.ts';
 import { type CheckRecord, judgeChecks } from './checks.ts';
 import { CHIP_ORDER, isFailing } from './chips.ts';
 import type { StageResult } from './outcome.ts';
@@ -21,6 +22,7 @@ export function judgeTest(
 ): JudgedTest {
   const whole = judgeTimingStage(evidence.samples, plan);
   const { fields, ...timing } = test.heldOut ? withoutGains(whole) : whole;
+  timing.chips = withAcceptedTiming(timing.chips, fields, evidence.checks);
   const checks = judgeChecks(test, evidence.checks);
   const stages = [...(test.categories.includes('perf') ? [timing] : []), ...checks.stages];
   const { label, width, height, throttling } = test.viewport;

@@ -6,9 +6,10 @@ import { describe, test, vi } from 'vitest';
 import { judgeStoredRun } from '../../src/compare/stored-run.ts';
 import { processesWithEnv } from '../../src/system/process-table.ts';
 import { reportSchema } from '../../src/verdict/report-schema.ts';
-import { compareRoutes, startComparing } from '../support/comparing.ts';
+import { runCli } from '../support/cli.ts';
+import { BRISK, compareRoutes, startComparing } from '../support/comparing.ts';
 import { folderWith } from '../support/folders.ts';
-import { ARTICLE, HERO, head, heroImage, page, serveRoutes } from '../support/sites.ts';
+import { ARTICLE, after, HERO, head, heroImage, page, serveRoutes } from '../support/sites.ts';
 
 const plain = { '/': page(ARTICLE) };
 const answering = (status) => ({ '/': (_, response) => void response.writeHead(status).end('No') });
@@ -140,4 +141,21 @@ describe.concurrent('other faults', () => {
       expect(samples()).toContain('"round":1');
     },
   );
+});
+
+test.concurrent('a slowdown that was accepted no longer fails', async ({ expect }) => {
+  const sites = await Promise.all(
+    [plain, { '/': after(900, page(ARTICLE)) }].map((routes) => serveRoutes(routes)),
+  );
+  const args = ['compare', ...sites.map(({ url }) => url), '--quick', '--rounds', '6', '--json'];
+  const where = {
+    cwd: folderWith({ 'cwv.config.json': BRISK }),
+    env: { CWV_HARNESS_HOME: folderWith() },
+  };
+  const before = await runCli(args, where);
+  await runCli(['accept', '--reason', 'The new search needs it'], where);
+  const later = await runCli(args, where);
+  await Promise.all(sites.map(({ close }) => close()));
+  expect([before.code, later.code]).toEqual([1, 0]);
+  expect(later.json.tests[0].chips).toContainEqual({ tag: 'accepted' });
 });

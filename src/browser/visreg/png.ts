@@ -1,5 +1,6 @@
 // Bands to pixels and back.
 import { writeFile } from 'node:fs/promises';
+import { loadSharp } from '../../system/images.ts';
 import { BAND_HEIGHT, type Picture } from './capture.ts';
 
 export const CHANNELS = 3;
@@ -9,13 +10,6 @@ export interface Pixels {
   height: number;
   /** Red, green and blue, row by row. */
   data: Buffer;
-}
-
-/** Loaded late: an unchanged page's screenshots are equal byte for byte, and are never decoded. */
-async function loadSharp() {
-  const { default: sharp } = await import('sharp');
-  sharp.cache(false);
-  return sharp;
 }
 
 /** A band that a shorter picture lacks has no pixels. */

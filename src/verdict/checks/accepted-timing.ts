@@ -47,5 +47,10 @@ export function withAcceptedTiming(
   );
   const isCovered = worse.length > 0 && worse.every(({ coveredBy }) => coveredBy);
   if (!isCovered || timed.intermittent?.verdict === 'worse') return chips;
-  return chips.map((chip) => (chip === 'regression' ? 'accepted' : chip));
+  // The test stopped at the accepted change, and may have left another metric open.
+  const isOpen = Object.values(timed.metrics).some(
+    ({ decides, verdict }) => decides && verdict === 'undecided',
+  );
+  const accepted: ChipTag[] = isOpen ? ['accepted', 'inconclusive'] : ['accepted'];
+  return chips.flatMap((chip) => (chip === 'regression' ? accepted : chip));
 }
