@@ -71,7 +71,7 @@ export async function openVisit(
       // Playwright's own routing would turn off the HTTP cache; DevTools' blocking does not.
       cdp.send('Network.setBlockedURLs', { urls }),
       cdp.send('Emulation.setUserAgentOverride', identity),
-      addHeaders(cdp, origin, headersFor(site)),
+      addHeaders(cdp, site),
     ]);
     let crashed = false;
     page.once('crash', () => {
@@ -95,7 +95,8 @@ export function headersFor(site: SiteAccess): Record<string, string> {
 }
 
 /** Headers set this way do not follow a redirect, so another origin never gets them. */
-async function addHeaders(cdp: CDPSession, origin: string, extra: Record<string, string>) {
+export async function addHeaders(cdp: CDPSession, site: SiteAccess): Promise<void> {
+  const extra = headersFor(site);
   if (Object.keys(extra).length === 0) return;
   cdp.on('Fetch.requestPaused', ({ requestId, request }) => {
     const merged = new Map(
@@ -109,7 +110,7 @@ async function addHeaders(cdp: CDPSession, origin: string, extra: Record<string,
     // It fails if the page has dropped the request meanwhile.
     cdp.send('Fetch.continueRequest', { requestId, headers: [...merged.values()] }).catch(() => {});
   });
-  await cdp.send('Fetch.enable', { patterns: [{ urlPattern: `${origin}/*` }] });
+  await cdp.send('Fetch.enable', { patterns: [{ urlPattern: `${new URL(site.url).origin}/*` }] });
 }
 
 function collectErrors(page: Page): string[] {

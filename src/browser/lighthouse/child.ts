@@ -3,11 +3,10 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { CDPSession } from 'playwright-core';
 import { messageOf } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { browserFlags, usesSandbox } from '../launch.ts';
-import { headersFor, type SiteAccess } from '../visit.ts';
+import { addHeaders } from '../visit.ts';
 import type { Job, JobResult } from './request.ts';
 import { settingsFor } from './settings.ts';
 
@@ -26,7 +25,8 @@ async function run(job: Job): Promise<JobResult> {
   const browser = context.browser();
   if (!browser) return { error: 'The browser closed as it started.' };
   if (job.site.storageState) await context.setStorageState(job.site.storageState);
-  await sendHeaders(await browser.newBrowserCDPSession(), job.site);
+  // Lighthouse's own `extraHeaders` would go to every origin that the page talks to.
+  await addHeaders(await browser.newBrowserCDPSession(), job.site);
   const port = Number.parseInt(await readText(join(profile, 'DevToolsActivePort')), 10);
   const result = await lighthouse(
     job.url,
@@ -52,21 +52,4 @@ function launch({ executablePath, trustedKeys, site }: Job, profile: string) {
     viewport: null,
     acceptDownloads: false,
   });
-}
-
-/** Lighthouse's own `extraHeaders` would go to every origin that the page talks to. */
-async function sendHeaders(browser: CDPSession, site: SiteAccess): Promise<void> {
-  const extra = Object.entries(headersFor(site));
-  if (extra.length === 0) return;
-  // Left out, the referrer is kept. Set again, it would follow a redirect whole.
-  const dropped = new Set(['referer', ...extra.map(([name]) => name.toLowerCase())]);
-  browser.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const kept = Object.entries(request.headers).filter(
-      ([name]) => !dropped.has(name.toLowerCase()),
-    );
-    const headers = [...kept, ...extra].map(([name, value]) => ({ name, value }));
-    browser.send('Fetch.continueRequest', { requestId, headers }).catch(() => {});
-  });
-  const urlPattern = `${new URL(site.url).origin}/*`;
-  await browser.send('Fetch.enable', { patterns: [{ urlPattern }] });
 }

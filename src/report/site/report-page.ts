@@ -1,9 +1,11 @@
 // The page around the tests: the answer, the filters, and how to read it all.
-import { CHIP_ORDER, hasChip } from '../../verdict/chips.ts';
+
+import { CHIP_ORDER } from '../../verdict/chips.ts';
 import type { Report } from '../../verdict/report-schema.ts';
 import { headline } from '../findings.ts';
 import { html, type Markup } from '../html/markup.ts';
 import { renderPage } from '../html/page.ts';
+import { filters } from './filters.ts';
 import { LOAD_STYLES } from './load-styles.ts';
 import { overview } from './overview.ts';
 import { REPORT_STYLES } from './report-styles.ts';
@@ -24,29 +26,11 @@ export function renderReportPage(
     ],
     body: html`${overview(report)}
 <h2 id="tests">Tests <span class="muted">worst first</span></h2>
-${report.tests.length > 1 && filters(report)}<div class="tests">${tests}</div>${about(report)}`,
+${report.tests.length > 1 && filters(report.tests, CHIP_ORDER, toneOf)}<div class="tests">${tests}</div>${about(report)}`,
     styles: LOAD_STYLES + REPORT_STYLES,
     bundles: ['report', 'filmstrip'],
     hasImageFiles,
   });
-}
-
-function filters({ tests }: Report): Markup {
-  const button = (kind: string, value: string, count: number, tone = '') =>
-    count > 0 &&
-    html`<button type="button" class="${tone}" name="${kind}" value="${value}" aria-pressed="false">${value} <b>${count}</b></button>`;
-  const chips = CHIP_ORDER.map((tag) =>
-    button('chips', tag, tests.filter((test) => hasChip(test, tag)).length, toneOf(tag)),
-  );
-  const labels = tests.map(({ viewport }) => viewport.label);
-  const viewports = [...new Set(labels)].map((label) =>
-    button('viewport', label, labels.filter((each) => each === label).length),
-  );
-  return html`<div class="filters">
-<div role="group" aria-label="Filter by chip">${chips}</div>
-${viewports.length > 1 && html`<div role="group" aria-label="Filter by viewport">${viewports}</div>`}
-<input type="search" aria-label="Filter by name" placeholder="Name">
-<span class="muted small" role="status"></span></div>`;
 }
 
 function about({ meta }: Report): Markup {
