@@ -6,7 +6,7 @@ import https from 'node:https';
 const TIMEOUT_MS = 10_000;
 const MAX_REDIRECTS = 5;
 
-export interface SiteFile {
+interface SiteFile {
   /** Null when nothing answered, or a redirect led off the site. */
   status: number | null;
   contentType: string;

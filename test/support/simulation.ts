@@ -9,7 +9,7 @@ import { judgeTest } from '../../src/verdict/test.ts';
 import { planTiming } from '../../src/verdict/timing-plan.ts';
 import { NOISE } from './noise.ts';
 
-export const STEADY = { lcp: 1500, fcp: 900, tbt: 400, cls: 0 };
+const STEADY = { lcp: 1500, fcp: 900, tbt: 400, cls: 0 };
 
 export const failing = (code) => ({ failure: { code, message: code, nextStep: 'Mend it.' } });
 
