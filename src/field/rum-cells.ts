@@ -1,5 +1,6 @@
 // One cell of a RUM export to a value. A cell that could mean two things is refused.
 import { pagePath } from '../config/pages.ts';
+import { maskAddresses } from '../system/address-secrets.ts';
 import { columnKey } from '../system/table-file.ts';
 import { dayOf, type FieldDevice, type FieldMetric } from '../verdict/field-series.ts';
 
@@ -46,7 +47,9 @@ export const isTotal = (cell: Cell): boolean =>
 export function pageIn(cell: Cell): string | null {
   const text = String(cell).trim().normalize();
   if (/^(\*|\(?all\)?|all pages)$/i.test(text)) return null;
-  return pagePath(text.replace(/^[a-z][a-z\d+.-]*:\/\/[^/?#]*/i, ''));
+  // The ledger is committed and cannot be edited, so a visitor's token must never get in.
+  const path = pagePath(text.replace(/^[a-z][a-z\d+.-]*:\/\/[^/?#]*/i, ''));
+  return maskAddresses(path.replace(/#(?!\/).*/, ''));
 }
 
 /** In milliseconds for a time. `inSeconds` is what the header says; a unit in the cell wins. */

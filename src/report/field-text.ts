@@ -32,6 +32,9 @@ export function snapshotText(summary: SnapshotSummary, colors: Colors): string {
     ...(problem && windows === 0
       ? []
       : [`${SOURCE_NAMES[source]}: ${countOf(windows, 'window')}, ${added} new.`]),
+    ...(added < windows
+      ? ['A window already on record keeps its first reading, whatever the source says now.']
+      : []),
     ...notes.map((note) => colors.dim(inertLine(note))),
   ]);
   const hasGrown = sources.some(({ added }) => added > 0);

@@ -28,6 +28,7 @@ export function headline({ summary, tests }: Report): string {
     return ` ${labelOf(name)} ${formatChange(metric.delta, metric.unit)} for ${testTitle(test)}.`;
   };
   if (summary.status === 'interrupted') return 'Interrupted. This is what was measured so far.';
+  if (tests.length === 0) return 'This share of the run has no tests.';
   if (summary.status === 'not-measured') return 'Could not measure.';
   if (summary.status === 'failed')
     return `Failed: ${summary.failures.join(', ')}.${change('worse')}`;

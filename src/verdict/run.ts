@@ -63,6 +63,7 @@ export function judgeRun(
       warnings: [
         ...(settings.meta.warnings ?? []),
         ...planWarnings(settings),
+        ...(settings.shard ? [oneShard(settings.shard)] : []),
         ...(ending.outOfTime ? [OUT_OF_TIME] : []),
       ],
     },
@@ -70,6 +71,12 @@ export function judgeRun(
     tests,
   };
 }
+
+const oneShard = ({ index, count }: NonNullable<RunSettings['shard']>): Problem => ({
+  code: 'ONE_SHARD',
+  message: `This is shard ${index} of ${count}, and no verdict on the whole run.`,
+  nextStep: 'Join all shards with `cwv-harness merge`.',
+});
 
 const isAnyCompared = (judged: readonly JudgedTest[]) =>
   judged.some(({ stages }) => stages.some(({ isCompared }) => isCompared));

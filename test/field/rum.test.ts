@@ -26,6 +26,11 @@ describe('p75s', () => {
     ]);
   });
 
+  it('keeps tokens out of addresses', () => {
+    const { windows } = read('page,lcp\n/a?tab=2&token=SECRET,900\nhttps://a.test/b#SECRET,900');
+    expect(windows.map(({ page }) => page)).toEqual(['/a?tab=2&token=[masked]', '/b']);
+  });
+
   it('takes a dated row as one day, and leaves out a day that is not over', () => {
     const { windows, notes } = read('date,lcp,views\n2026-01-05,900,"1,200"\n2026-03-21,800,3');
     expect(windows).toMatchObject([
