@@ -37,7 +37,7 @@ export function initText(
               ]
             : [],
           [
-            'Next: `cwv-harness compare` measures your changes. `cwv-harness doctor` checks the set-up.',
+            `${todo.length > 0 ? 'After that' : 'Next'}: \`cwv-harness compare\` measures your changes. \`cwv-harness doctor\` checks the set-up.`,
           ],
         ];
   return sections

@@ -89,7 +89,7 @@ export async function settingsOf({
     throw usageError(
       'NO_SERVE_SETTING',
       `Nothing says how to serve the app in ${root}.`,
-      'Run `cwv-harness init` in the folder of the app, or set "serve.command" or "serve.static" in the config.',
+      'Set "serve.static" (the built folder) or "serve.command" in the config. With no config yet, run `cwv-harness init` in the folder of the app.',
     );
   }
   return {

@@ -1,10 +1,10 @@
 // Runs a side's commands, with their output going to a log file.
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withCleanup } from '../system/cleanup.ts';
 import { cannotMeasure, type HarnessError } from '../system/errors.ts';
 import type { Defer } from '../system/holding.ts';
-import { lastLines } from '../system/logs.ts';
+import { lastLines, maskLog } from '../system/logs.ts';
 import { type Exit, type RunningProcess, startProcess } from '../system/processes.ts';
 import { logMasker, type Variables } from './env-files.ts';
 import type { Plan } from './plan.ts';
@@ -46,11 +46,22 @@ export function withPorts(command: Command, env: Variables): Command {
 export function startLogged(
   step: Step,
   command: Command,
-  { slot, dir, env }: Workplace,
+  { plan, slot, dir, env }: Workplace,
 ): RunningProcess {
-  const log = openSync(logFileOf(slot, step), 'a', 0o600);
+  const file = logFileOf(slot, step);
+  const log = openSync(file, 'a', 0o600);
   try {
-    return startProcess(withPorts(command, env), { cwd: dir, env, stdio: ['ignore', log, log] });
+    const running = startProcess(withPorts(command, env), {
+      cwd: dir,
+      env,
+      stdio: ['ignore', log, log],
+    });
+    // The process writes straight to the file, so its secrets can only be masked once it has ended.
+    const stop = async (graceMs?: number) => {
+      await running.stop(graceMs);
+      if (existsSync(file)) await maskLog(file, logMasker(plan.secrets));
+    };
+    return { ...running, stop };
   } finally {
     closeSync(log);
   }

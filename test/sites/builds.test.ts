@@ -94,6 +94,8 @@ test('a failed build gives the side and the end of its log, without secrets, and
     expect(error.message).toMatch(
       /candidate.*exited with code 1.*API_TOKEN=\[masked].*MODE=staging/s,
     );
+    const [, log] = error.message.match(/The end of (.*):/);
+    expect(readFileSync(log, 'utf8')).toBe('API_TOKEN=[masked]\nMODE=staging\n');
   }
 });
 
