@@ -112,6 +112,15 @@ test.each([
     { candidate: { tasks: [TASK] }, test: { candidate: { tasks: [] } } },
   ],
   [
+    'work that a test browser is spared, while the machine is busy',
+    'test-browser',
+    {
+      baseline: { tasks: [TASK] },
+      candidate: { tasks: [TASK] },
+      test: { baseline: { tasks: [TASK, TASK] } },
+    },
+  ],
+  [
     'a script that a test browser is spared',
     'test-browser',
     { candidate: { scripts: [{ at: 9, url: '/a.js' }] }, test: { candidate: { scripts: [] } } },

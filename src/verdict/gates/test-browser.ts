@@ -54,11 +54,9 @@ function otherTime({ ordinary, testBrowser }: Visits, time: (typeof TIMES)[numbe
   // The sides of a visit load together, so a busy moment on the machine cancels in their difference.
   const leads = ({ baseline, candidate }: Visits['ordinary']) =>
     candidate.map((visit, index) => read(visit) - read(baseline[index] ?? visit));
-  const signs = [
-    Math.abs(gapOn('candidate')) - Math.abs(gapOn('baseline')),
-    Math.abs(gapBetween(leads(ordinary), leads(testBrowser))),
-  ];
+  const gap = gapBetween(leads(ordinary), leads(testBrowser));
   const tolerance = Math.max(leastMs, LEAST_SHARE * Math.min(...ordinary.candidate.map(read)));
-  if (signs.some((size) => size <= tolerance)) return [];
-  return [`${label} differs by ${signed(gapOn('candidate'), 'ms')}`];
+  // A candidate that ends the baseline's sniffing also looks slower under test, and has no gap of its own.
+  const isSlower = Math.min(gap, gapOn('candidate')) > tolerance;
+  return gap < -tolerance || isSlower ? [`${label} differs by ${signed(gap, 'ms')}`] : [];
 }
