@@ -130,11 +130,11 @@ export function settlesAt(load: LoadSoFar, expected: Expectation | null, now: nu
   const timersDueAt = load.timers
     .filter(([setAt, dueAt]) => setAt <= activeAt + 1000 && dueAt - setAt <= LONGEST_TIMER_MS)
     .reduce((latest, [, dueAt]) => Math.max(latest, dueAt + 500), 0);
-  return Math.max(busyUntil + patienceFor(load), expectedUntil, timersDueAt);
+  return Math.max(busyUntil + patienceFor(load, expected), expectedUntil, timersDueAt);
 }
 
-function patienceFor(load: LoadSoFar): number {
-  if (lcpSizeOf(load) < (load.largestSeen ?? 0) / 2) return RESTLESS_MS;
+function patienceFor(load: LoadSoFar, expected: Expectation | null): number {
+  if (lcpSizeOf(load) < (expected?.lcpSize ?? load.largestSeen ?? 0) / 2) return RESTLESS_MS;
   // Content can be pushed over these at any time, with nothing pending to show for it.
   const isListening = load.requests.some(
     ({ type }) => type === 'WebSocket' || type === 'EventSource',

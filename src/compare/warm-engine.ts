@@ -2,7 +2,7 @@
 import { launchBrowser, type RunningBrowser } from '../browser/launch.ts';
 import type { Project } from '../config/load.ts';
 import { isListening, type KeptRecord, runningKept, servingKey } from '../sites/kept.ts';
-import { openSides, type Sides } from '../sites/sides.ts';
+import { openTargets, type Sides } from '../sites/sides.ts';
 import { fingerprint } from '../sites/site.ts';
 import { planOf, type SideNames, type Target, targetsOf } from '../sites/targets.ts';
 import type { RunContext } from '../system/context.ts';
@@ -43,7 +43,7 @@ export class WarmEngine {
     const key = fingerprint(targets.map(keyOf));
     if (this.#held?.key !== key || !(await areUsable(this.#held.sides, targets))) {
       await this.closeSides();
-      const sides = await openSides(names, project, context);
+      const sides = await openTargets({ baseline, candidate }, project, context);
       // The smoke command needs the candidate's copy to itself.
       if (project.config.smoke || !targets.every(isWorthHolding)) return { ...sides, targets };
       this.#held = { key, sides };

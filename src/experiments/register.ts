@@ -33,7 +33,7 @@ import {
 import { objectiveNamed, recordRules } from './rules.ts';
 import { type ProjectOptions, slugOf, writeGitFiles } from './scaffold.ts';
 import { splitPages } from './split.ts';
-import { readTrials, type Trial } from './trial-ledger.ts';
+import { readAllTrials, type Trial } from './trial-ledger.ts';
 
 export const newOptionsSchema = z.strictObject({
   name: z.string().describe('Such as 0001-inline-css. A slug alone gets the next number.'),
@@ -73,7 +73,7 @@ export async function newExperiment(
     throw usageError('BAD_OPTION', z.prettifyError(error), 'See `cwv-harness new --help`.');
   const project = await loadProject(cwd, given);
   const { config } = project;
-  const trials = await readTrials(project);
+  const trials = await readAllTrials(project);
   const name = unusedName(options.name, project, trials);
   const profile = objectiveNamed(options.profile, config);
   const objective = {

@@ -1,7 +1,9 @@
 // harness/trials.jsonl: what was tried, what was sampled, how it was graded, and under which rules.
 import { z } from 'zod';
 import type { Project } from '../config/load.ts';
+import { usageError } from '../system/errors.ts';
 import { appendRecord, type Ledger, type LedgerRecord, readLedger } from '../system/ledger.ts';
+import { checkLedger } from '../system/ledger-check.ts';
 import { barFor } from '../verdict/gates/grade.ts';
 import {
   effectSchema,
@@ -105,6 +107,15 @@ export function trialsIn(records: readonly LedgerRecord<Entry>[]): Trial[] {
 
 export async function readTrials(project: Project): Promise<Trial[]> {
   return trialsIn(await readLedger(trialLedger(project)));
+}
+
+/** For whatever sets a bar. With records gone, after `git checkout .` say, it would be too low. */
+export async function readAllTrials(project: Project): Promise<Trial[]> {
+  const lost = (await checkLedger(trialLedger(project))).find(
+    ({ severity }) => severity === 'fail',
+  );
+  if (!lost) return readTrials(project);
+  throw usageError(lost.code, lost.message, 'Run `cwv-harness verify-integrity --restore`.');
 }
 
 /** Counts a trial. Its bar includes itself, and is worked out while no other can be added. */

@@ -25,6 +25,7 @@ import { hashRawFiles, readEvidence } from './stored-battery.ts';
 import {
   countTrial,
   type Entry,
+  readAllTrials,
   readTrials,
   type Trial,
   type TrialEntry,
@@ -48,7 +49,7 @@ type Claim = Pick<TrialEntry, 'kind' | 'objective' | 'of' | 'shipDate'>;
 export async function openExperiment(options: ExperimentOptions, cwd: string): Promise<Opened> {
   const project = await loadProject(cwd, options.config);
   const experiment = findExperiment(project, options.experiment);
-  const trials = await readTrials(project);
+  const trials = await readAllTrials(project);
   refuseIfEdited(experiment, trials);
   return { project, experiment, trials };
 }

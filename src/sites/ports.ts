@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import getPort, { clearLockedPorts } from 'get-port';
 import { cannotMeasure, usageError } from '../system/errors.ts';
@@ -13,6 +14,9 @@ const UNSAFE_PORTS = [
   1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566, 6665, 6666, 6667, 6668, 6669,
   6679, 6697, 10080,
 ];
+
+/** Below those that the system hands out, which any socket could take before our server binds. */
+const QUIET_PORTS = [20_000, 32_000] as const;
 
 const pinOf = (role: Role) => `CWV_${role.toUpperCase()}_PORT`;
 
@@ -61,8 +65,8 @@ export async function reservePorts(
   const next = async (): Promise<number> => {
     for (const port of wished) if (await reserve(port, defer)) return port;
     for (;;) {
-      const port = await getPort({ exclude: [...UNSAFE_PORTS, ...pins] });
-      if (lease(port, defer)) return port;
+      const port = randomInt(...QUIET_PORTS);
+      if (!pins.includes(port) && (await reserve(port, defer))) return port;
     }
   };
   return [pin ?? (await next()), await next()];

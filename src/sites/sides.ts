@@ -8,7 +8,7 @@ import { keep, runningKept, servingKey, tryToUseKept } from './kept.ts';
 import type { Plan } from './plan.ts';
 import { portWishes } from './ports.ts';
 import { addressBehindEdge, originOfFolder, prepareSide, startSide } from './serve.ts';
-import type { Site } from './site.ts';
+import type { Role, Site } from './site.ts';
 import { planOf, type SideNames, type Target, targetOf, targetsOf } from './targets.ts';
 import { warningsOn } from './warnings.ts';
 
@@ -36,7 +36,15 @@ export async function openSides(
   project: Project,
   context: RunContext,
 ): Promise<Sides> {
-  const targets = await targetsOf(names, project, context.cwd);
+  return openTargets(await targetsOf(names, project, context.cwd), project, context);
+}
+
+/** For a caller that has resolved the names already, which takes a snapshot of the working tree. */
+export async function openTargets(
+  targets: Record<Role, Target>,
+  project: Project,
+  context: RunContext,
+): Promise<Sides> {
   const both = [targets.baseline, targets.candidate];
   const warnings = await warningsOn(both);
   for (const { message, nextStep } of warnings) {

@@ -54,7 +54,7 @@ test.concurrent('find a regression, read its cause, fix it, confirm; cancel, and
 
   writeFiles(dir, { 'src/main.jsx': `${main}// The work is gone.\n` });
   const confirmed = await agent.finish('compare', ASK);
-  expect(confirmed.summary).toMatch(/^No regression/);
+  expect(confirmed.summary, confirmed.text).toMatch(/^No regression/);
   expect(confirmed.try).toBe(1);
 
   const servers = () => processesWithEnv(`MARK=${mark}`).filter(isServer);

@@ -112,7 +112,8 @@ describe('the end of a load', () => {
   });
 
   test('a timed load that has not reached its content turns patient', () => {
-    expect(end({}, { ...expected, lcpSize: 5000 })).toBe(2500);
+    expect(end({}, { ...expected, lcpSize: 150 })).toBe(2500);
+    expect(end({}, { ...expected, lcpSize: 5000 })).toBe(10_500);
   });
 
   test.each([

@@ -137,3 +137,9 @@ test('two branches that each add a trial merge cleanly, and both count', async (
   expect(await faults()).toEqual([]);
   await expect(run(gaining(20), '2')).rejects.toMatchObject({ code: 'AMBIGUOUS_EXPERIMENT' });
 });
+
+test('a ledger that was deleted sets no bar until it is restored', async () => {
+  const project = copy();
+  rmSync(join(project.cwd, LEDGER));
+  await expect(project.run(gaining(0))).rejects.toMatchObject({ code: 'LEDGER_RECORD_LOST' });
+});

@@ -94,9 +94,10 @@ function causesOfMetric(name: string, metric: MetricResult, evidence: Evidence):
   const delta = metric.delta ?? 0;
   const whole = Math.abs(delta);
   const findings = (FINDERS[name] ?? scriptCauses)(delta > 0 ? evidence : swapped(evidence));
-  const notable = largest(findings, ({ amount }) => amount, MOST_PER_METRIC).filter(
-    ({ amount }) => amount >= whole * NOTABLE_SHARE,
-  );
+  // One script can delay two phases, and is then found twice in the same words.
+  const notable = largest(findings, ({ amount }) => amount, MOST_PER_METRIC)
+    .filter(({ amount }) => amount >= whole * NOTABLE_SHARE)
+    .filter(({ worse }, index, all) => all.findIndex((each) => each.worse === worse) === index);
   const shown =
     metric.unit === 'ms' ? ms(whole) : metric.unit ? size(whole) : +whole.toPrecision(3);
   const opening = `${labelOf(name)} ${delta > 0 ? '+' : '-'}${shown}`;

@@ -40,7 +40,7 @@ export function chooseSeries(
     .map((choice) => choice.filter((series) => look(series).verdict !== 'too-little-data'))
     .find((choice) => choice.length > 0);
   const [nearest] = choices.flat();
-  const none = `The field ledger has no ${labelOf(objective.metric)} for the target pages or the whole site.`;
+  const none = `The field ledger has no ${labelOf(objective.metric)} for the target pages or the whole site, on ${isMobile ? 'phone' : 'desktop'} or on all devices.`;
   return usable ?? { lacking: nearest ? look(nearest).explanation : none };
 }
 
