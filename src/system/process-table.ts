@@ -14,11 +14,22 @@ function outputOf(command: string, ...args: string[]): string {
   return spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 28 }).stdout?.trim() ?? '';
 }
 
+/** The fields of /proc/PID/stat from the state on. The name before them may hold anything. */
+function statOf(pid: number): string[] {
+  const stat = readProc(pid, 'stat');
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+/** The id of a process's group, or 0 if it has ended. */
+export function groupOf(pid: number): number {
+  const isLinux = process.platform === 'linux';
+  return Number(isLinux ? statOf(pid)[2] : outputOf('ps', '-o', 'pgid=', '-p', String(pid))) || 0;
+}
+
 /** When a live process started, or null. Ids are reused; an id with its start time is not. */
 export function startTimeOf(pid: number): string | null {
   if (process.platform === 'linux') {
-    const stat = readProc(pid, 'stat');
-    const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const [state, ...fields] = statOf(pid);
     return state === 'Z' ? null : (fields[18] ?? null);
   }
   const time =

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stateDir } from './paths.ts';
-import { processesWithEnv, sendSignal, startTimeOf } from './process-table.ts';
+import { groupOf, processesWithEnv, sendSignal, startTimeOf } from './process-table.ts';
 
 interface Identity {
   pid: number;
@@ -103,10 +103,13 @@ function signalTree(tree: TreeRecord, signal: NodeJS.Signals): boolean {
   const { leader } = tree;
   // A group outlives its leader. But after a crash, a group under that id may be a stranger's.
   const ownsGroup = leader && (isAlive(leader) || (ownTrees.has(tree) && !startTimeOf(leader.pid)));
-  if (ownsGroup) sendSignal(-leader.pid, signal);
-  for (const pid of members) {
-    sendSignal(-pid, signal);
-    sendSignal(pid, signal);
+  // Each process gets the signal once: many servers take a second one as an order to skip clean-up.
+  const targets = members.map((pid) => {
+    const group = groupOf(pid);
+    return members.includes(group) || (ownsGroup && group === leader.pid) ? -group : pid;
+  });
+  for (const target of new Set(ownsGroup ? [-leader.pid, ...targets] : targets)) {
+    sendSignal(target, signal);
   }
   return members.length > 0;
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
@@ -17,6 +18,17 @@ test('stopping a process also ends a child that detached and ignores SIGTERM', a
   expect(startTimeOf(pid)).not.toBeNull();
   await stop(100);
   await vi.waitFor(() => expect(startTimeOf(pid)).toBeNull());
+});
+
+test('a server behind a shell gets one SIGTERM, and so can clean up', async () => {
+  const cwd = folderWith({
+    'server.cjs': `process.once('SIGTERM', () => setTimeout(() => { require('fs').writeFileSync('clean', ''); process.exit() }, 100));
+      console.log('up'); setInterval(() => {}, 1000);`,
+  });
+  const { child, stop } = startProcess('node server.cjs; true', { cwd });
+  await once(child.stdout, 'data');
+  await stop(20_000);
+  expect(existsSync(join(cwd, 'clean'))).toBe(true);
 });
 
 test('holders of a lock take turns, and a waiter can give up', async () => {
