@@ -13,6 +13,7 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: [BROWSER_TESTS],
           testTimeout: 60_000,
+          maxWorkers: '100%',
         },
       },
       {

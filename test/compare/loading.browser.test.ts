@@ -11,35 +11,16 @@ const afterPaint = (script, ms = 100) =>
   `new PerformanceObserver((_, own) => { own.disconnect(); setTimeout(() => { ${script} }, ${ms}) }).observe({ type: 'paint' });`;
 const SLOW_4G = { throttling: { phone: { cpuSlowdown: 1 } } };
 
-// These assert a verdict from a few rounds, so each gets the machine to itself.
-describe('planted changes', () => {
-  test.for(Object.entries(PLANTED))('%s', async ([, { trueMs, routes }], { expect }) => {
-    const { test, code, stderr } = await compareRoutes(...routes, { config: SLOW_4G });
-    expect(test.metrics.lcp.verdict).toBe('worse');
-    expect(test.metrics.lcp.delta).toBeGreaterThan(0.7 * trueMs);
-    expect(code).toBe(1);
-    expect(stderr).toMatch(/FAILED: 1 perf regression\n$/);
-  });
-});
-
-describe.concurrent('pages', () => {
-  test('a faster candidate is better', async ({ expect }) => {
-    const { test, tags, code } = await compareRoutes({ '/': after(1000, page(ARTICLE)) }, plain);
-    expect(test.metrics.lcp.verdict).toBe('better');
-    expect(tags).toContain('improvement');
-    expect(code).toBe(0);
-  });
-
-  test('work that hides from test browsers, on a page that overwrites globals, is found', async ({
-    expect,
-  }) => {
-    const isUnderTest = `navigator.webdriver || /headless|lighthouse/i.test(navigator.userAgent + navigator.userAgentData.brands.map(b => b.brand))`;
-    const script = `${afterPaint(`if (!(${isUnderTest})) ${busyScript(600)}`)}
-      window.performance = window.JSON = window.requestIdleCallback = window.PerformanceObserver = null;`;
-    const { test, sites } = await compareRoutes(plain, withScript(script));
-    expect(test.metrics.tbt.verdict).toBe('worse');
-    expect(test.metrics.tbt.candidate).toBeGreaterThan(500);
-    expect(JSON.stringify(sites[1].requests)).not.toMatch(/headless/i);
+// These run in turn, as their effects are the smallest. Only the spinner, which idles, runs beside them.
+describe.concurrent('planted changes', () => {
+  test('each is found', async ({ expect }) => {
+    for (const [name, { trueMs, routes }] of Object.entries(PLANTED)) {
+      const { test, code, stderr } = await compareRoutes(...routes, { config: SLOW_4G });
+      expect(test.metrics.lcp.verdict, name).toBe('worse');
+      expect(test.metrics.lcp.delta, name).toBeGreaterThan(0.7 * trueMs);
+      expect(code).toBe(1);
+      expect(stderr).toMatch(/FAILED: 1 perf regression\n$/);
+    }
   });
 
   test('the content behind a spinner is what is timed', async ({ expect }) => {
@@ -55,8 +36,29 @@ describe.concurrent('pages', () => {
     expect(test.metrics.lcp.verdict).toBe('worse');
     expect(test.metrics.lcp.candidate).toBeGreaterThan(4000);
   });
+});
 
-  test('content that comes late, with nothing pending to show for it, is awaited', async ({
+describe('pages', () => {
+  test.concurrent('a faster candidate is better', async ({ expect }) => {
+    const { test, tags, code } = await compareRoutes({ '/': after(1000, page(ARTICLE)) }, plain);
+    expect(test.metrics.lcp.verdict).toBe('better');
+    expect(tags).toContain('improvement');
+    expect(code).toBe(0);
+  });
+
+  test.concurrent('work that hides from test browsers, on a page that overwrites globals, is found', async ({
+    expect,
+  }) => {
+    const isUnderTest = `navigator.webdriver || /headless|lighthouse/i.test(navigator.userAgent + navigator.userAgentData.brands.map(b => b.brand))`;
+    const script = `${afterPaint(`if (!(${isUnderTest})) ${busyScript(600)}`)}
+      window.performance = window.JSON = window.requestIdleCallback = window.PerformanceObserver = null;`;
+    const { test, sites } = await compareRoutes(plain, withScript(script));
+    expect(test.metrics.tbt.verdict).toBe('worse');
+    expect(test.metrics.tbt.candidate).toBeGreaterThan(500);
+    expect(JSON.stringify(sites[1].requests)).not.toMatch(/headless/i);
+  });
+
+  test.concurrent('content that comes late, with nothing pending to show for it, is awaited', async ({
     expect,
   }) => {
     const pushed = (ms) =>
@@ -68,7 +70,9 @@ describe.concurrent('pages', () => {
     expect(test.metrics.lcp.candidate).toBeGreaterThan(3500);
   });
 
-  test('content that a timer reveals after the quiet wait is timed', async ({ expect }) => {
+  test.concurrent('content that a timer reveals after the quiet wait is timed', async ({
+    expect,
+  }) => {
     const late = withScript(
       `setTimeout(() => { document.body.innerHTML = '${ARTICLE}' }, 3500)`,
       'Loading',
@@ -77,7 +81,7 @@ describe.concurrent('pages', () => {
     expect(test.metrics.lcp.candidate).toBeGreaterThan(3500);
   });
 
-  test('an early shift on a phone counts, and our values are those of web-vitals', async ({
+  test.concurrent('an early shift on a phone counts, and our values are those of web-vitals', async ({
     expect,
   }) => {
     const library = readFileSync('node_modules/web-vitals/dist/web-vitals.iife.js', 'utf8');
@@ -99,7 +103,7 @@ describe.concurrent('pages', () => {
     expect(test.metrics.cls.candidate).toBeCloseTo(seen('CLS'), 4);
   });
 
-  test.for([
+  test.concurrent.for([
     [
       'fade',
       page(
@@ -123,7 +127,7 @@ describe.concurrent('pages', () => {
     expect(code).toBe(0);
   });
 
-  test('every sample is cold, counts bytes and errors, and sends no analytics', async ({
+  test.concurrent('every sample is cold, counts bytes and errors, and sends no analytics', async ({
     expect,
   }) => {
     const routes = {

@@ -34,7 +34,10 @@ test('on a Vite React app, init then compare finds a regression in the working t
   writeFiles(cwd, { 'src/main.jsx': main.replace(/^createRoot/m, `${wait}$&`) });
   const status = gitIn(cwd, 'status', '--porcelain');
 
-  const { code, json, stderr } = await runCli(['compare', '--quick', '--json'], { cwd });
+  const { code, json, stderr } = await runCli(
+    ['compare', '--quick', '--viewports', 'desktop', '--json'],
+    { cwd },
+  );
   expect(code, stderr).toBe(1);
   expect(json.tests[0].metrics.fcp.verdict).toBe('worse');
   expect(json.tests[0].metrics.fcp.delta).toBeGreaterThan(400);
