@@ -1,4 +1,5 @@
 // The cost and the noise of a round on the demo shop, for us and for paired Lighthouse.
+import { readFileSync, watch } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,7 +12,7 @@ import { standardDeviation } from '../src/stats/summary.ts';
 import { listenOnLoopback } from '../src/system/listen.ts';
 import { packagePath } from '../src/system/paths.ts';
 import { differencesOf, valuesOf } from '../src/verdict/metric.ts';
-import { runCli } from '../test/support/cli.ts';
+import { runCli, startCli } from '../test/support/cli.ts';
 
 const ROUNDS = 12;
 const LIGHTHOUSE_ROUNDS = 6;
@@ -23,14 +24,27 @@ async function timed(work) {
 }
 
 async function ours(url) {
-  const run = (rounds) =>
-    timed(() => runCli(['compare', url, url, '--quick', '--rounds', rounds, '--json']));
-  const [one, many] = [await run('1'), await run(String(ROUNDS))];
-  const { meta, tests } = many.result.json;
+  const { cwd, done } = startCli([
+    'compare',
+    url,
+    url,
+    '--quick',
+    '--rounds',
+    String(ROUNDS),
+    '--json',
+  ]);
+  // Rounds are timed by their samples reaching the disk, which leaves out start-up and reports.
+  const writtenAt = [];
+  const watcher = watch(cwd, { recursive: true }, (_, file) => {
+    if (!file?.endsWith('samples.jsonl')) return;
+    const lines = readFileSync(join(cwd, file), 'utf8').split('\n').length - 1;
+    while (writtenAt.length < lines) writtenAt.push(performance.now());
+  });
+  const { meta, tests } = (await done.finally(() => watcher.close())).json;
   const samples = await (await indexSamples(join(meta.runDir, 'samples.jsonl')))(tests[0].id);
   return {
     pageSeconds: tests[0].metrics.lcp.baseline / 1000,
-    roundSeconds: (many.seconds - one.seconds) / (ROUNDS - 1),
+    roundSeconds: (writtenAt.at(-1) - writtenAt.at(-1 - 2 * ROUNDS)) / 1000 / ROUNDS,
     spreadMs: standardDeviation(differencesOf(valuesOf(pairUp(samples).filter(isUsable), 'lcp'))),
   };
 }
