@@ -79,3 +79,13 @@ test('measure gives the cause, and where the time goes on the candidate', () => 
     /`hero.png` grew.*On the candidate:\n +LCP element: main > img.*load time \d+ ms/s,
   );
 });
+
+// Vite's React template against itself with three.js added, both behind the HTTP/2 edge.
+test('a stylesheet that queues behind a grown script is not blamed on its server', () => {
+  const samples = samplesOf('vite with three');
+  for (const each of [samples, swappedSides(samples)]) {
+    const [first] = explained(each).causes;
+    expect(first).toMatchObject({ kind: 'request-size', subject: 'index.js' });
+    expect(first.text).toMatch(/`index.js` (grew|shrank) by 173 kB/);
+  }
+});

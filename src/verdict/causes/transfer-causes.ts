@@ -14,6 +14,9 @@ interface Twins {
 /** Growth of less than this share of a file cannot be why it is much slower. */
 const NOTABLE_GROWTH = 0.03;
 
+/** A response that begins this soon after another has ended was waiting for it. */
+const BACK_TO_BACK_MS = 30;
+
 const waitMs = ({ start, firstByte }: Fetched) => firstByte && firstByte - start;
 const downloadMs = ({ firstByte, end }: Fetched) => end && end - (firstByte ?? end);
 
@@ -24,6 +27,8 @@ export function transferCauses(file: Twins, evidence: Evidence): Finding[] {
   // The page's own wait is its first byte, which is explained apart.
   const [wait, download] = [candidate.isPage ? 0 : longer(waitMs), longer(downloadMs)];
   const name = code(candidate.name);
+  const queued = wait > download ? queueCause(candidate, wait + download, evidence) : undefined;
+  if (queued) return [queued];
   const answer: Finding = {
     kind: 'request-wait',
     ...about(candidate),
@@ -43,6 +48,32 @@ export function transferCauses(file: Twins, evidence: Evidence): Finding[] {
     better: `${name} is no smaller, but the server finishes sending it ${ms(download)} sooner`,
   };
   return [answer, slower].filter(({ amount }) => amount > 0);
+}
+
+/** On one HTTP/2 connection, an answer can sit behind the whole of a file that has grown. */
+function queueCause(file: Resource, lateMs: number, evidence: Evidence): Finding | undefined {
+  const isRightAfter = (ahead: Resource) => {
+    const rounds = file.rounds.map((request, round) => {
+      const { firstByte, end } = ahead.rounds[round] ?? {};
+      if (!request?.firstByte || !firstByte || !end) return 0;
+      const fillsWait = end - Math.max(firstByte, request.start) > lateMs / 2;
+      return Number(fillsWait && Math.abs(request.firstByte - end) <= BACK_TO_BACK_MS);
+    });
+    return sum(rounds) >= rounds.length / 3;
+  };
+  for (const { baseline, candidate } of evidence.files) {
+    if (!baseline || !candidate || candidate === file || !isRightAfter(candidate)) continue;
+    const grown = candidate.bytes - baseline.bytes;
+    if (grown < Math.max(NOTABLE_BYTES, baseline.bytes * NOTABLE_GROWTH)) continue;
+    const behind = `${code(file.name)} waits`;
+    return {
+      kind: 'request-size',
+      ...about(candidate),
+      amount: lateMs,
+      worse: `${code(candidate.name)} grew by ${size(grown)}, and ${behind} behind it`,
+      better: `${code(baseline.name)} shrank by ${size(grown)}, and ${behind} less behind it`,
+    };
+  }
 }
 
 /** Shares `lateMs` between the file's own growth and that of the downloads beside it. */
