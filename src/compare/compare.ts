@@ -22,8 +22,6 @@ import { inBrowser, openSession, type Session } from './session.ts';
 import { judgeStoredRun } from './stored-run.ts';
 import { timeTests } from './timing.ts';
 
-export { type Comparison, planComparison };
-
 /** How a run gets its browser and its sides. A caller that keeps them warm passes its own. */
 export interface Engine {
   launchBrowser: typeof launchBrowser;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { accept } from '../../src/compare/accept.ts';
 import { acceptancesInForce } from '../../src/compare/checks/accepted-file.ts';
-import { planComparison } from '../../src/compare/compare.ts';
+import { planComparison } from '../../src/compare/plan.ts';
 import { runContext } from '../../src/system/context.ts';
 import { folderWith, writeFiles } from '../support/folders.ts';
 import { commit, repositoryWith } from '../support/repositories.ts';
