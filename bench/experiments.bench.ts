@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sealLine } from '../src/system/ledger-lines.ts';
+import { sealLine } from '../src/system/ledger/lines.ts';
 import { projectWith } from '../test/experiments/project.ts';
 import { runCli } from '../test/support/cli.ts';
 import { writeFiles } from '../test/support/folders.ts';

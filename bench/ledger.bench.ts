@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { appendRecord } from '../src/system/ledger.ts';
-import { checkLedger } from '../src/system/ledger-check.ts';
-import { sealLine } from '../src/system/ledger-lines.ts';
+import { checkLedger } from '../src/system/ledger/check.ts';
+import { appendRecord } from '../src/system/ledger/ledger.ts';
+import { sealLine } from '../src/system/ledger/lines.ts';
 import { stateDir } from '../src/system/paths.ts';
 
 const TRIALS = 1000;

@@ -10,7 +10,7 @@ import { testTitle } from '../report/findings.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { messageOf, type Problem } from '../system/errors.ts';
-import { startProcess } from '../system/processes.ts';
+import { startProcess } from '../system/processes/start.ts';
 import { maskerFor, secretsInEnv } from '../system/secrets.ts';
 import { TIMED_OUT, within } from '../system/timeouts.ts';
 import { worstAuditedFirst } from '../verdict/single-site/judge.ts';

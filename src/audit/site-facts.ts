@@ -1,9 +1,9 @@
 // What a site publishes for crawlers and agents. It is read once, and then asked about each page.
 import { headersFor } from '../browser/visit.ts';
 import { pageKey } from '../experiments/page-identity.ts';
-import { readRobots } from '../sites/robots.ts';
-import { type SiteFiles, siteFiles } from '../sites/site-files.ts';
-import { readSitemaps } from '../sites/sitemap.ts';
+import { readRobots } from '../sites/published/robots.ts';
+import { type SiteFiles, siteFiles } from '../sites/published/site-files.ts';
+import { readSitemaps } from '../sites/published/sitemap.ts';
 import { type AgentEvidence, AI_CRAWLERS } from '../verdict/single-site/agent-readiness.ts';
 import type { OpenSite } from './open-site.ts';
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Browser } from 'playwright-core';
 import { cannotMeasure, type HarnessError, messageOf } from '../system/errors.ts';
-import { newProcessTree } from '../system/process-trees.ts';
+import { newProcessTree } from '../system/processes/trees.ts';
 import { requireBrowser } from './find.ts';
 
 export interface RunningBrowser {

@@ -1,7 +1,7 @@
 // A browser and a pair of sides that outlive one comparison, for a caller that runs many in turn.
 import { launchBrowser, type RunningBrowser } from '../browser/launch.ts';
 import type { Project } from '../config/load.ts';
-import { isListening, type KeptRecord, runningKept, servingKey } from '../sites/kept.ts';
+import { isListening, type KeptRecord, runningKept, servingKey } from '../sites/serving/kept.ts';
 import { openTargets, type Sides } from '../sites/sides.ts';
 import { fingerprint } from '../sites/site.ts';
 import { planOf, type SideNames, type Target, targetsOf } from '../sites/targets.ts';

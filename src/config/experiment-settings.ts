@@ -19,7 +19,7 @@ export const profileSchema = z.strictObject({
 
 export type Profile = z.infer<typeof profileSchema>;
 
-export const gateLimitsSchema = z.strictObject({
+const gateLimitsSchema = z.strictObject({
   jsGrowthBytes: z
     .number()
     .min(0)

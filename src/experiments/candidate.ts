@@ -1,10 +1,10 @@
 // Exactly which files a trial measured.
 import type { Project } from '../config/load.ts';
-import { contentsOf, type Snapshot } from '../sites/snapshot.ts';
+import { contentsOf, type Snapshot } from '../sites/building/snapshot.ts';
 import { targetOf } from '../sites/targets.ts';
 import { type HarnessError, usageError } from '../system/errors.ts';
 import { gitList } from '../system/git.ts';
-import { shortHash } from '../system/ledger-lines.ts';
+import { shortHash } from '../system/ledger/lines.ts';
 import type { TrialEntry } from './trial-ledger.ts';
 
 export type Candidate = TrialEntry['candidate'];

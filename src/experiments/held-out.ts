@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Project } from '../config/load.ts';
 import { usageError } from '../system/errors.ts';
-import { type Ledger, type LedgerRecord, readLedger } from '../system/ledger.ts';
+import { type Ledger, type LedgerRecord, readLedger } from '../system/ledger/ledger.ts';
 import { pageFinder, pageKey } from './page-identity.ts';
 
 const splitSchema = z.object({ measured: z.array(z.string()), heldOut: z.array(z.string()) });

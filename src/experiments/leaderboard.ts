@@ -5,7 +5,7 @@ import { readFieldRecord } from '../field/record.ts';
 import type { RunContext } from '../system/context.ts';
 import { messageOf, usageError } from '../system/errors.ts';
 import { writeAtomically } from '../system/files.ts';
-import { readIfThere } from '../system/ledger-files.ts';
+import { readIfThere } from '../system/ledger/files.ts';
 import { barFor, clearsBar } from '../verdict/gates/grade.ts';
 import { GATE_GROUPS, type Gate, type GateName } from '../verdict/gates/grade-schema.ts';
 import type { Leaderboard } from '../verdict/leaderboard.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Project } from '../config/load.ts';
 import { type Scenario, scenarioFiles } from '../scenarios/load.ts';
 import { readText } from '../system/files.ts';
-import { shortHash } from '../system/ledger-lines.ts';
+import { shortHash } from '../system/ledger/lines.ts';
 import { armsOf, mainViewport } from './conditions.ts';
 
 /** Values by their dotted names. */

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Project } from '../config/load.ts';
 import { MAX_ROUNDS } from '../config/measurement-settings.ts';
 import { messageOf, usageError } from '../system/errors.ts';
-import { shortHash } from '../system/ledger-lines.ts';
+import { shortHash } from '../system/ledger/lines.ts';
 import { DECLARABLE } from '../verdict/gates/evidence.ts';
 import { objectiveSchema } from '../verdict/gates/grade-schema.ts';
 import { hashOfProtocol } from './protocol.ts';

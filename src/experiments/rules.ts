@@ -4,7 +4,7 @@ import type { Project } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { scenarioFiles } from '../scenarios/load.ts';
 import { type Problem, usageError } from '../system/errors.ts';
-import { type LedgerRecord, updateLedger } from '../system/ledger.ts';
+import { type LedgerRecord, updateLedger } from '../system/ledger/ledger.ts';
 import type { Objective } from '../verdict/gates/grade-schema.ts';
 import { BUILT_IN_PROFILES } from '../verdict/gates/objective.ts';
 import { type Rules, weakenings } from '../verdict/gates/strictness.ts';

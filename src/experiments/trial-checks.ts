@@ -6,7 +6,7 @@ import { judgeStoredRun } from '../compare/stored-run.ts';
 import type { Project } from '../config/load.ts';
 import type { RunContext } from '../system/context.ts';
 import { messageOf, type Problem, toProblem } from '../system/errors.ts';
-import { shortHash } from '../system/ledger-lines.ts';
+import { shortHash } from '../system/ledger/lines.ts';
 import { packageVersion } from '../system/paths.ts';
 import { gradeBattery } from '../verdict/gates/grade.ts';
 import { summaryOf } from '../verdict/gates/grade-schema.ts';

@@ -2,8 +2,13 @@
 import { z } from 'zod';
 import type { Project } from '../config/load.ts';
 import { usageError } from '../system/errors.ts';
-import { appendRecord, type Ledger, type LedgerRecord, readLedger } from '../system/ledger.ts';
-import { checkLedger } from '../system/ledger-check.ts';
+import { checkLedger } from '../system/ledger/check.ts';
+import {
+  appendRecord,
+  type Ledger,
+  type LedgerRecord,
+  readLedger,
+} from '../system/ledger/ledger.ts';
 import { barFor } from '../verdict/gates/grade.ts';
 import {
   effectSchema,

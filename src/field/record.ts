@@ -1,6 +1,6 @@
 // The field ledger: one record for each snapshot of a source that brought a new window.
 import { z } from 'zod';
-import { type Ledger, type LedgerRecord, readLedger } from '../system/ledger.ts';
+import { type Ledger, type LedgerRecord, readLedger } from '../system/ledger/ledger.ts';
 import {
   daysBetween,
   FIELD_DEVICES,

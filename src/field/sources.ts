@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import type { Project } from '../config/load.ts';
-import { capture } from '../system/capture.ts';
 import type { RunContext } from '../system/context.ts';
 import {
   cannotMeasure,
@@ -11,7 +10,8 @@ import {
   toProblem,
   usageError,
 } from '../system/errors.ts';
-import { readIfThere } from '../system/ledger-files.ts';
+import { readIfThere } from '../system/ledger/files.ts';
+import { capture } from '../system/processes/capture.ts';
 import { addDays, dayOf } from '../verdict/field-series.ts';
 import { type CruxSettings, cruxWindows } from './crux.ts';
 import type { FieldWindow, Snapshot } from './record.ts';

@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { median } from '../stats/summary.ts';
 import type { RunContext } from '../system/context.ts';
-import { type Exit, startProcess } from '../system/processes.ts';
+import { type Exit, startProcess } from '../system/processes/start.ts';
 
 export interface RunLimits {
   timeoutMs: number;

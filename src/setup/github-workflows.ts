@@ -5,7 +5,12 @@ import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { stringify } from 'yaml';
 import { loadProject } from '../config/load.ts';
-import { commandIn, dependenciesOf, packageManagerOf, readManifest } from '../sites/packages.ts';
+import {
+  commandIn,
+  dependenciesOf,
+  packageManagerOf,
+  readManifest,
+} from '../sites/detection/packages.ts';
 import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { foldersUpToRepository } from '../system/folders.ts';

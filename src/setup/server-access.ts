@@ -1,20 +1,20 @@
 // Reads a side's logs, and runs commands in it.
 import type { StdioOptions } from 'node:child_process';
-import { buildSide, workplaceIn } from '../sites/build.ts';
-import { composeCommand } from '../sites/compose.ts';
-import { logMasker } from '../sites/env-files.ts';
-import { lastKept, runningKept } from '../sites/kept.ts';
-import { localSettingsOf, type Plan } from '../sites/plan.ts';
-import { reservePorts } from '../sites/ports.ts';
-import { onPorts } from '../sites/serve.ts';
+import { buildSide, workplaceIn } from '../sites/building/build.ts';
+import { logMasker } from '../sites/building/env-files.ts';
+import { localSettingsOf, type Plan } from '../sites/building/plan.ts';
+import { distrustBuild } from '../sites/building/slots.ts';
+import { type Command, exitOf, logFileOf, STEPS, withPorts } from '../sites/building/steps.ts';
+import { composeCommand } from '../sites/serving/compose.ts';
+import { lastKept, runningKept } from '../sites/serving/kept.ts';
+import { reservePorts } from '../sites/serving/ports.ts';
+import { onPorts } from '../sites/serving/serve.ts';
 import { ROLES } from '../sites/site.ts';
-import { distrustBuild } from '../sites/slots.ts';
-import { type Command, exitOf, logFileOf, STEPS, withPorts } from '../sites/steps.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
 import { lastLines } from '../system/logs.ts';
-import { startProcess } from '../system/processes.ts';
+import { startProcess } from '../system/processes/start.ts';
 import {
   oneOf,
   plansFor,

@@ -1,7 +1,7 @@
 // What the `servers` workflows share: reading their options, and planning the sides.
 import { loadProject, type Project } from '../config/load.ts';
-import { runningKept } from '../sites/kept.ts';
-import type { Plan } from '../sites/plan.ts';
+import type { Plan } from '../sites/building/plan.ts';
+import { runningKept } from '../sites/serving/kept.ts';
 import { ROLES, type Role } from '../sites/site.ts';
 import { requireRepository, type SideNames, targetOf, targetsOf } from '../sites/targets.ts';
 import type { RunContext } from '../system/context.ts';

@@ -1,6 +1,7 @@
 // Keeps both sides running between comparisons.
 import { projectRootOf } from '../config/load.ts';
-import { buildSide, workplaceIn } from '../sites/build.ts';
+import { buildSide, workplaceIn } from '../sites/building/build.ts';
+import type { Plan } from '../sites/building/plan.ts';
 import {
   isListening,
   type KeptRecord,
@@ -9,9 +10,8 @@ import {
   servingKey,
   stopKept,
   waitToUseKept,
-} from '../sites/kept.ts';
-import type { Plan } from '../sites/plan.ts';
-import { portWishes } from '../sites/ports.ts';
+} from '../sites/serving/kept.ts';
+import { portWishes } from '../sites/serving/ports.ts';
 import { ROLES, type Role } from '../sites/site.ts';
 import { requireRepository, type SideNames } from '../sites/targets.ts';
 import { withCleanup } from '../system/cleanup.ts';

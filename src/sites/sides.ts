@@ -1,13 +1,13 @@
 // The way in: from the names that a user gave to sites that answer.
 import type { Project } from '../config/load.ts';
+import { type Defer, holding } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import type { Problem } from '../system/errors.ts';
-import { type Defer, holding } from '../system/holding.ts';
-import { buildSide } from './build.ts';
-import { keep, runningKept, servingKey, tryToUseKept } from './kept.ts';
-import type { Plan } from './plan.ts';
-import { portWishes } from './ports.ts';
-import { addressBehindEdge, originOfFolder, prepareSide, startSide } from './serve.ts';
+import { buildSide } from './building/build.ts';
+import type { Plan } from './building/plan.ts';
+import { keep, runningKept, servingKey, tryToUseKept } from './serving/kept.ts';
+import { portWishes } from './serving/ports.ts';
+import { addressBehindEdge, originOfFolder, prepareSide, startSide } from './serving/serve.ts';
 import type { Role, Site } from './site.ts';
 import { planOf, type SideNames, type Target, targetOf, targetsOf } from './targets.ts';
 import { warningsOn } from './warnings.ts';

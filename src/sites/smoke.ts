@@ -2,12 +2,12 @@ import type { Project } from '../config/load.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { HarnessError, type Problem, toProblem } from '../system/errors.ts';
-import { buildSide, workplaceIn } from './build.ts';
-import { runningKept, servingKey, tryToUseKept } from './kept.ts';
-import { reservePorts } from './ports.ts';
-import { onPorts } from './serve.ts';
+import { buildSide, workplaceIn } from './building/build.ts';
+import { clearLog, logFileOf, runStep } from './building/steps.ts';
+import { runningKept, servingKey, tryToUseKept } from './serving/kept.ts';
+import { reservePorts } from './serving/ports.ts';
+import { onPorts } from './serving/serve.ts';
 import type { Sides } from './sides.ts';
-import { clearLog, logFileOf, runStep } from './steps.ts';
 
 export interface SmokeOutcome {
   passed: boolean;

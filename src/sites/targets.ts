@@ -6,7 +6,7 @@ import type { Project } from '../config/load.ts';
 import { usageError } from '../system/errors.ts';
 import { type Repository, repositoryOf, tryGit } from '../system/git.ts';
 import { addressLabel, addressOf, hasScheme } from './addresses.ts';
-import { type Plan, planSide, saysHowToServe } from './plan.ts';
+import { type Plan, planSide, saysHowToServe } from './building/plan.ts';
 import { commitsNamed, defaultBaseline, notFetched } from './refs.ts';
 import type { Role } from './site.ts';
 

@@ -1,7 +1,7 @@
 // Sides that can be compared, but probably not with the meaning that the user has in mind.
 import type { Problem } from '../system/errors.ts';
-import { detectApp } from './frameworks.ts';
-import { contentsOf } from './snapshot.ts';
+import { contentsOf } from './building/snapshot.ts';
+import { detectApp } from './detection/frameworks.ts';
 import { planOf, type Target } from './targets.ts';
 
 export async function warningsOn(targets: Target[]): Promise<Problem[]> {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startTimeOf } from './process-table.ts';
+import { startTimeOf } from './processes/table.ts';
 
 /** An id alone may have passed to another process since. */
 const identityOf = (pid: number) => `${pid}_${startTimeOf(pid)?.replace(/\W/g, '')}_`;

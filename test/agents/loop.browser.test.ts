@@ -4,7 +4,7 @@ import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/system/paths.ts';
-import { processesWithEnv } from '../../src/system/process-table.ts';
+import { processesWithEnv } from '../../src/system/processes/table.ts';
 import { BRISK } from '../support/comparing.ts';
 import { folderWith, writeFiles } from '../support/folders.ts';
 import { connect } from '../support/mcp.ts';

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/system/paths.ts';
-import { startTimeOf } from '../../src/system/process-table.ts';
+import { startTimeOf } from '../../src/system/processes/table.ts';
 import { folderWith } from '../support/folders.ts';
 import { connect } from '../support/mcp.ts';
 import { repositoryWith } from '../support/repositories.ts';

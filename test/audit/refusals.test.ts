@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { audit } from '../../src/audit/audit.ts';
 import { profile } from '../../src/audit/profile.ts';
 import { pagesLedger } from '../../src/experiments/held-out.ts';
-import { appendRecord } from '../../src/system/ledger.ts';
+import { appendRecord } from '../../src/system/ledger/ledger.ts';
 import { folderWith } from '../support/folders.ts';
 
 // Each is refused before anything is built or loaded, so nothing need answer here.

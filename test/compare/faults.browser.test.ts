@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { describe, test, vi } from 'vitest';
 import { judgeStoredRun } from '../../src/compare/stored-run.ts';
-import { processesWithEnv } from '../../src/system/process-table.ts';
+import { processesWithEnv } from '../../src/system/processes/table.ts';
 import { reportSchema } from '../../src/verdict/report-schema.ts';
 import { runCli } from '../support/cli.ts';
 import { BRISK, compareRoutes, startComparing } from '../support/comparing.ts';

@@ -6,7 +6,7 @@ import { pagesLedger } from '../../src/experiments/held-out.ts';
 import { verifyIntegrity } from '../../src/experiments/integrity.ts';
 import { recordGrade } from '../../src/experiments/trial.ts';
 import { readTrials } from '../../src/experiments/trial-ledger.ts';
-import { appendRecord } from '../../src/system/ledger.ts';
+import { appendRecord } from '../../src/system/ledger/ledger.ts';
 import { commit, gitIn } from '../support/repositories.ts';
 import { gaining, projectWith } from './project.ts';
 

@@ -12,7 +12,7 @@ import { initHarness } from '../../src/experiments/scaffold.ts';
 import { selftest } from '../../src/experiments/selftest.ts';
 import { fieldLedger } from '../../src/field/record.ts';
 import { init } from '../../src/setup/init/init.ts';
-import { appendRecord } from '../../src/system/ledger.ts';
+import { appendRecord } from '../../src/system/ledger/ledger.ts';
 import { addDays } from '../../src/verdict/field-series.ts';
 import { runCli } from '../support/cli.ts';
 import { commit } from '../support/repositories.ts';

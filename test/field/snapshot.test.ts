@@ -5,9 +5,9 @@ import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { readFieldRecord } from '../../src/field/record.ts';
 import { takeFieldSnapshot } from '../../src/field/snapshot.ts';
-import { capture } from '../../src/system/capture.ts';
 import { runContext } from '../../src/system/context.ts';
 import { listenOnLoopback } from '../../src/system/listen.ts';
+import { capture } from '../../src/system/processes/capture.ts';
 import { runCli } from '../support/cli.ts';
 import { folderWith } from '../support/folders.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compareCommands } from '../../src/lab/compare-commands.ts';
 import { runContext } from '../../src/system/context.ts';
-import { startTimeOf } from '../../src/system/process-table.ts';
+import { startTimeOf } from '../../src/system/processes/table.ts';
 import { winnerOf } from '../../src/verdict/command-comparison.ts';
 import { runCli } from '../support/cli.ts';
 import { folderWith } from '../support/folders.ts';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pagesLedger } from '../../src/experiments/held-out.ts';
-import { appendRecord } from '../../src/system/ledger.ts';
+import { appendRecord } from '../../src/system/ledger/ledger.ts';
 import { runCli as runAlone } from '../support/cli.ts';
 import { folderWith } from '../support/folders.ts';
 import { ARTICLE, page, serveRoutes } from '../support/sites.ts';

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, realpathSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/system/paths.ts';
-import { processesWithEnv } from '../../src/system/process-table.ts';
+import { processesWithEnv } from '../../src/system/processes/table.ts';
 import { appWith } from '../support/apps.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/folders.ts';

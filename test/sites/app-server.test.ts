@@ -4,15 +4,15 @@ import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { loadProject } from '../../src/config/load.ts';
-import { reservePorts } from '../../src/sites/ports.ts';
+import { reservePorts } from '../../src/sites/serving/ports.ts';
 import { openSide } from '../../src/sites/sides.ts';
 import { withCleanup } from '../../src/system/cleanup.ts';
 import { runContext } from '../../src/system/context.ts';
 import { leaseHolder, tryLease } from '../../src/system/leases.ts';
 import { listenOnLoopback } from '../../src/system/listen.ts';
 import { stateDir } from '../../src/system/paths.ts';
-import { startTimeOf } from '../../src/system/process-table.ts';
-import { reapOrphans } from '../../src/system/process-trees.ts';
+import { startTimeOf } from '../../src/system/processes/table.ts';
+import { reapOrphans } from '../../src/system/processes/trees.ts';
 import { appWith, LISTEN, NOTE, textAt } from '../support/apps.ts';
 import { folderWith, writeFiles } from '../support/folders.ts';
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { loadProject } from '../../src/config/load.ts';
-import { trimCache } from '../../src/sites/slots.ts';
+import { trimCache } from '../../src/sites/building/slots.ts';
 import { runSmoke } from '../../src/sites/smoke.ts';
 import { runContext } from '../../src/system/context.ts';
 import { tryLease } from '../../src/system/leases.ts';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { isolated } from '../../src/sites/compose-model.ts';
+import { isolated } from '../../src/sites/serving/compose-model.ts';
 import { packagePath, stateDir } from '../../src/system/paths.ts';
 import { appWith, pagesIn, sidesIn } from '../support/apps.ts';
 import { runCli } from '../support/cli.ts';

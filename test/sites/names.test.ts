@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addressLabel, addressOf } from '../../src/sites/addresses.ts';
-import { secretsIn } from '../../src/sites/env-files.ts';
+import { secretsIn } from '../../src/sites/building/env-files.ts';
 import { pagesIn, sidesIn } from '../support/apps.ts';
 import { folderWith, writeFiles } from '../support/folders.ts';
 import { commit, gitIn, repositoryWith } from '../support/repositories.ts';

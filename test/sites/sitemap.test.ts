@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { readRobots } from '../../src/sites/robots.ts';
-import { siteFiles } from '../../src/sites/site-files.ts';
-import { parseSitemap, readSitemaps } from '../../src/sites/sitemap.ts';
+import { readRobots } from '../../src/sites/published/robots.ts';
+import { siteFiles } from '../../src/sites/published/site-files.ts';
+import { parseSitemap, readSitemaps } from '../../src/sites/published/sitemap.ts';
 import { page, serveRoutes } from '../support/sites.ts';
 
 const urlset = (...entries) =>

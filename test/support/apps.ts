@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { loadProject } from '../../src/config/load.ts';
 import { openSides } from '../../src/sites/sides.ts';
 import { runContext } from '../../src/system/context.ts';
-import { startTimeOf } from '../../src/system/process-table.ts';
+import { startTimeOf } from '../../src/system/processes/table.ts';
 import { folderWith } from './folders.ts';
 import { repositoryWith } from './repositories.ts';
 

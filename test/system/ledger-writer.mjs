@@ -1,6 +1,6 @@
 // Appends numbered records through the built package, and prints each id once it is acknowledged.
 import { z } from 'zod';
-import { appendRecord } from '../../dist/system/ledger.js';
+import { appendRecord } from '../../dist/system/ledger/ledger.js';
 
 const [root, times, padding] = process.argv.slice(2);
 const ledger = { root, name: 'trials', schema: z.any() };

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { withLock } from '../../src/system/locks.ts';
-import { startTimeOf } from '../../src/system/process-table.ts';
-import { startProcess } from '../../src/system/processes.ts';
+import { startProcess } from '../../src/system/processes/start.ts';
+import { startTimeOf } from '../../src/system/processes/table.ts';
 import { folderWith } from '../support/folders.ts';
 
 test('stopping a process also ends a child that detached and ignores SIGTERM', async () => {

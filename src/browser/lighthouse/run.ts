@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { withCleanup } from '../../system/cleanup.ts';
 import { cannotMeasure, type HarnessError } from '../../system/errors.ts';
 import { packagePath } from '../../system/paths.ts';
-import { startProcess } from '../../system/processes.ts';
+import { startProcess } from '../../system/processes/start.ts';
 import { TIMED_OUT, within } from '../../system/timeouts.ts';
 import { requireBrowser } from '../find.ts';
 import type { Job, JobResult, LighthouseRequest, LighthouseResult } from './request.ts';

@@ -5,7 +5,7 @@ import { installBrowser } from '../../setup/install-browser.ts';
 import type { RunContext } from '../../system/context.ts';
 import { cannotMeasure, HarnessError, type Problem, usageError } from '../../system/errors.ts';
 import { packagePath } from '../../system/paths.ts';
-import { startProcess } from '../../system/processes.ts';
+import { startProcess } from '../../system/processes/start.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import type { Report } from '../../verdict/report-schema.ts';
 import { merge } from '../merge.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import which from 'which';
-import { capture } from '../../system/capture.ts';
 import { withLock } from '../../system/locks.ts';
 import { stateDir } from '../../system/paths.ts';
+import { capture } from '../../system/processes/capture.ts';
 import { type Job, shellWord } from './job.ts';
 import { mustRun, type Scheduler, schedulerFailed } from './scheduler.ts';
 

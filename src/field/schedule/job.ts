@@ -8,8 +8,8 @@ import { z } from 'zod';
 import type { Project } from '../../config/load.ts';
 import type { LastRun } from '../../report/schedule-text.ts';
 import { writeAtomically, writeJson } from '../../system/files.ts';
-import { readIfThere } from '../../system/ledger-files.ts';
-import { shortHash } from '../../system/ledger-lines.ts';
+import { readIfThere } from '../../system/ledger/files.ts';
+import { shortHash } from '../../system/ledger/lines.ts';
 import { packagePath } from '../../system/paths.ts';
 
 export interface Job {

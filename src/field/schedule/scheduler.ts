@@ -1,5 +1,5 @@
-import { type Captured, capture } from '../../system/capture.ts';
 import { cannotMeasure } from '../../system/errors.ts';
+import { type Captured, capture } from '../../system/processes/capture.ts';
 import type { Job, TimeOfDay } from './job.ts';
 
 type Words = [string, ...string[]];

@@ -1,7 +1,7 @@
 // Stops the requests that a crawl or a trial must never make, wherever they come from: a
 // redirect, a form that submits itself, a click that turns out to save something.
 import type { Journey, PageTools } from '../../config/journey.ts';
-import { isSameSite } from '../../sites/site-files.ts';
+import { isSameSite } from '../../sites/published/site-files.ts';
 import { soundsLikeAction } from './links.ts';
 
 const GRAPHQL_QUERY = /"query"\s*:\s*"(\s|\\n)*(query\b|\{)/;

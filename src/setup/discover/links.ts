@@ -1,7 +1,7 @@
 // Which links a crawl may follow. A link that acts when it is merely opened must never be one.
 import { unescape as unescapeUrl } from 'node:querystring';
 import { folderOf } from '../../browser/addresses.ts';
-import { isSameSite } from '../../sites/site-files.ts';
+import { isSameSite } from '../../sites/published/site-files.ts';
 
 const ACTING_WORDS = [
   '(log|sign) ?(out|off)|end session|delete|destroy|remove|erase|purge|trash|discard|revoke',

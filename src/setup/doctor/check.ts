@@ -1,9 +1,9 @@
 import type { Browser } from 'playwright-core';
 import type { Project } from '../../config/load.ts';
-import type { PackageManager } from '../../sites/packages.ts';
+import type { PackageManager } from '../../sites/detection/packages.ts';
 import type { Sides } from '../../sites/sides.ts';
+import type { Defer } from '../../system/cleanup.ts';
 import type { RunContext } from '../../system/context.ts';
-import type { Defer } from '../../system/holding.ts';
 import type { Finding } from '../../verdict/setup.ts';
 
 /** What the checks share. Each fills in what it has shown to work, for those that come later. */

@@ -1,5 +1,9 @@
 // Tries everything that a comparison needs, and says how to fix what does not work.
-import { commandIn, type PackageManager, packageManagerOf } from '../../sites/packages.ts';
+import {
+  commandIn,
+  type PackageManager,
+  packageManagerOf,
+} from '../../sites/detection/packages.ts';
 import { withCleanup } from '../../system/cleanup.ts';
 import { type RunContext, runContext } from '../../system/context.ts';
 import { toProblem } from '../../system/errors.ts';

@@ -1,7 +1,7 @@
 // Chooses the pages that a new config starts with.
 import { join } from 'node:path';
-import { stringSetting } from '../../sites/framework-list.ts';
-import { type DetectedApp, factsOf } from '../../sites/frameworks.ts';
+import { stringSetting } from '../../sites/detection/framework-list.ts';
+import { type DetectedApp, factsOf } from '../../sites/detection/frameworks.ts';
 import { routesOf } from './routes.ts';
 
 /** Each page adds to every run's time, so a few of different kinds are enough to start with. */

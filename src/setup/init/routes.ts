@@ -1,7 +1,7 @@
 // Reads an app's routes off its files, by each framework's conventions. No code of the app is run.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type FrameworkName, factsOf } from '../../sites/frameworks.ts';
+import { type FrameworkName, factsOf } from '../../sites/detection/frameworks.ts';
 
 /** Deeper routes would not be among the few that are proposed. */
 const MAX_DEPTH = 5;

@@ -1,7 +1,8 @@
 // A ledger is a JSON Lines file in harness/ that only grows.
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { cannotMeasure } from './errors.ts';
+import { cannotMeasure } from '../errors.ts';
+import { withLock } from '../locks.ts';
 import {
   appendLines,
   type LedgerPlace,
@@ -9,7 +10,7 @@ import {
   ledgerPath,
   readIfThere,
   receiptPaths,
-} from './ledger-files.ts';
+} from './files.ts';
 import {
   headsOf,
   LEDGER_VERSION,
@@ -18,8 +19,7 @@ import {
   type RecordLine,
   recordsById,
   sealLine,
-} from './ledger-lines.ts';
-import { withLock } from './locks.ts';
+} from './lines.ts';
 
 export type { LedgerRecord };
 

@@ -5,16 +5,16 @@ import { connect } from 'node:net';
 import { join, resolve as resolvePath } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { urlToHttpOptions } from 'node:url';
-import type { Progress, RunContext } from '../system/context.ts';
-import { cannotMeasure, HarnessError, type Problem } from '../system/errors.ts';
-import type { Repository } from '../system/git.ts';
-import type { Defer } from '../system/holding.ts';
-import { leaseHolder, tryLease } from '../system/leases.ts';
-import { packagePath, stateDir } from '../system/paths.ts';
-import { sendSignal } from '../system/process-table.ts';
-import { reapOrphans } from '../system/process-trees.ts';
-import { type Plan, projectId } from './plan.ts';
-import { fingerprint, type Role, type Site } from './site.ts';
+import type { Defer } from '../../system/cleanup.ts';
+import type { Progress, RunContext } from '../../system/context.ts';
+import { cannotMeasure, HarnessError, type Problem } from '../../system/errors.ts';
+import type { Repository } from '../../system/git.ts';
+import { leaseHolder, tryLease } from '../../system/leases.ts';
+import { packagePath, stateDir } from '../../system/paths.ts';
+import { sendSignal } from '../../system/processes/table.ts';
+import { reapOrphans } from '../../system/processes/trees.ts';
+import { type Plan, projectId } from '../building/plan.ts';
+import { fingerprint, type Role, type Site } from '../site.ts';
 
 /** What a keeper writes once its side answers. It stays after the keeper, to find the logs by. */
 export interface KeptRecord {
@@ -126,7 +126,7 @@ export async function stopKept(repository: Repository, role: Role): Promise<bool
 async function startKeeper(order: KeeperOrder, context: RunContext): Promise<void> {
   context.signal.throwIfAborted();
   // Not `startProcess`: this one process is meant to outlive us.
-  const keeper = fork(packagePath('dist', 'sites', 'keeper.js'), {
+  const keeper = fork(packagePath('dist', 'sites', 'serving', 'keeper.js'), {
     cwd: stateDir(),
     execArgv: [],
     detached: true,

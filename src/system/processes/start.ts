@@ -1,5 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
-import { newProcessTree } from './process-trees.ts';
+import { newProcessTree } from './trees.ts';
 
 export interface Exit {
   /** Null when a signal ended the process, or it never started. */

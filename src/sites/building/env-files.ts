@@ -3,11 +3,11 @@ import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
 import { parse } from 'dotenv';
-import { usageError } from '../system/errors.ts';
-import { readText } from '../system/files.ts';
-import { isWithin } from '../system/folders.ts';
-import { gitList, type Repository } from '../system/git.ts';
-import { type Masker, maskerFor, secretsInEnv } from '../system/secrets.ts';
+import { usageError } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import { isWithin } from '../../system/folders.ts';
+import { gitList, type Repository } from '../../system/git.ts';
+import { type Masker, maskerFor, secretsInEnv } from '../../system/secrets.ts';
 
 export type Variables = Record<string, string>;
 

@@ -1,9 +1,9 @@
 // What git remembers of a ledger. A thousand versions of a growing file come to most of a gigabyte,
 // so the work here is in not reading them.
 import { createHash } from 'node:crypto';
-import { cannotMeasure } from './errors.ts';
-import { GIT_LOCATION_VARIABLE, git } from './git.ts';
-import { startProcess } from './processes.ts';
+import { cannotMeasure } from '../errors.ts';
+import { GIT_LOCATION_VARIABLE, git } from '../git.ts';
+import { startProcess } from '../processes/start.ts';
 
 const BLOCK = 4096;
 const LINE_BREAK = 10;

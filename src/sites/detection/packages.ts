@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Agent, detect, LOCKS, resolveCommand } from 'package-manager-detector';
-import { messageOf, usageError } from '../system/errors.ts';
-import { readText } from '../system/files.ts';
-import { foldersUpToRepository } from '../system/folders.ts';
+import { messageOf, usageError } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import { foldersUpToRepository } from '../../system/folders.ts';
 
 export interface Manifest {
   name?: string;

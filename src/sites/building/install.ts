@@ -1,9 +1,9 @@
 // How a side's dependencies are installed, and when the last install still holds.
 import { basename, posix } from 'node:path';
-import { foldersUpToRepository } from '../system/folders.ts';
-import { gitList, tryGit } from '../system/git.ts';
-import { commandIn, packageManagerOf, readManifest } from './packages.ts';
-import { fingerprint } from './site.ts';
+import { foldersUpToRepository } from '../../system/folders.ts';
+import { gitList, tryGit } from '../../system/git.ts';
+import { commandIn, packageManagerOf, readManifest } from '../detection/packages.ts';
+import { fingerprint } from '../site.ts';
 import { contentsOf } from './snapshot.ts';
 import type { Workplace } from './steps.ts';
 

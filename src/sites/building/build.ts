@@ -1,13 +1,13 @@
 // Brings a slot of the cache to the build that a plan asks for.
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { RunContext } from '../system/context.ts';
-import { HarnessError } from '../system/errors.ts';
-import { isWithin } from '../system/folders.ts';
-import { git } from '../system/git.ts';
-import type { Defer } from '../system/holding.ts';
-import { reapOrphans } from '../system/process-trees.ts';
-import { buildImages, reapComposeProjects } from './compose.ts';
+import type { Defer } from '../../system/cleanup.ts';
+import type { RunContext } from '../../system/context.ts';
+import { HarnessError } from '../../system/errors.ts';
+import { isWithin } from '../../system/folders.ts';
+import { git } from '../../system/git.ts';
+import { reapOrphans } from '../../system/processes/trees.ts';
+import { buildImages, reapComposeProjects } from '../serving/compose.ts';
 import { environmentFor } from './environment.ts';
 import { installFor } from './install.ts';
 import type { Plan } from './plan.ts';

@@ -1,8 +1,8 @@
 // Works out how to build and serve the app in a folder.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BuildSettings, ServeSettings } from '../config/site-settings.ts';
-import { usageError } from '../system/errors.ts';
+import type { BuildSettings, ServeSettings } from '../../config/site-settings.ts';
+import { usageError } from '../../system/errors.ts';
 import { type AppFacts, FRAMEWORKS, type Framework } from './framework-list.ts';
 import { commandIn, dependenciesOf, packageManagerOf, readManifest } from './packages.ts';
 import { siblingBuilds } from './workspace.ts';

@@ -1,10 +1,10 @@
 // Where a ledger and its receipts are, and how lines get to the disk.
 import { mkdir, open, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { readText } from './files.ts';
-import { repositoryOf } from './git.ts';
-import { shortHash } from './ledger-lines.ts';
-import { stateDir } from './paths.ts';
+import { readText } from '../files.ts';
+import { repositoryOf } from '../git.ts';
+import { stateDir } from '../paths.ts';
+import { shortHash } from './lines.ts';
 
 export interface LedgerPlace {
   /** The project's folder. */

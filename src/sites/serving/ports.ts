@@ -1,11 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import getPort, { clearLockedPorts } from 'get-port';
-import { cannotMeasure, usageError } from '../system/errors.ts';
-import type { Defer } from '../system/holding.ts';
-import { tryLease } from '../system/leases.ts';
-import { stateDir } from '../system/paths.ts';
-import { ROLES, type Role } from './site.ts';
+import type { Defer } from '../../system/cleanup.ts';
+import { cannotMeasure, usageError } from '../../system/errors.ts';
+import { tryLease } from '../../system/leases.ts';
+import { stateDir } from '../../system/paths.ts';
+import { ROLES, type Role } from '../site.ts';
 
 /** A Conductor workspace owns this many ports, from `CONDUCTOR_PORT` up. */
 const CONDUCTOR_PORTS = 10;

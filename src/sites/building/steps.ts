@@ -1,11 +1,10 @@
 // Runs a side's commands, with their output going to a log file.
 import { closeSync, existsSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { withCleanup } from '../system/cleanup.ts';
-import { cannotMeasure, type HarnessError } from '../system/errors.ts';
-import type { Defer } from '../system/holding.ts';
-import { lastLines, maskLog } from '../system/logs.ts';
-import { type Exit, type RunningProcess, startProcess } from '../system/processes.ts';
+import { type Defer, withCleanup } from '../../system/cleanup.ts';
+import { cannotMeasure, type HarnessError } from '../../system/errors.ts';
+import { lastLines, maskLog } from '../../system/logs.ts';
+import { type Exit, type RunningProcess, startProcess } from '../../system/processes/start.ts';
 import { logMasker, type Variables } from './env-files.ts';
 import type { Plan } from './plan.ts';
 

@@ -1,5 +1,5 @@
 import { finished } from 'node:stream/promises';
-import { startProcess } from './processes.ts';
+import { startProcess } from './start.ts';
 
 const STDERR_KEPT = 16 * 1024;
 

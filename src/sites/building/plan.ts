@@ -2,14 +2,14 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import which from 'which';
-import type { Project } from '../config/load.ts';
-import type { BuildSettings, ServeSettings } from '../config/site-settings.ts';
-import { cannotMeasure, usageError } from '../system/errors.ts';
-import { type Repository, tryGit } from '../system/git.ts';
+import type { Project } from '../../config/load.ts';
+import type { BuildSettings, ServeSettings } from '../../config/site-settings.ts';
+import { cannotMeasure, usageError } from '../../system/errors.ts';
+import { type Repository, tryGit } from '../../system/git.ts';
+import { detectApp } from '../detection/frameworks.ts';
+import { fingerprint, type Role } from '../site.ts';
 import { readEnvFile, readLocalFiles, secretsIn, type Variables } from './env-files.ts';
 import { variablesThatMatter } from './environment.ts';
-import { detectApp } from './frameworks.ts';
-import { fingerprint, type Role } from './site.ts';
 import { contentsOf, type Snapshot, takeSnapshot } from './snapshot.ts';
 
 /** Plain data, so that another process can take it over. It holds secrets: never store it. */

@@ -1,8 +1,9 @@
 // Has a ledger only grown? Three witnesses can say that a record once existed: a later record that
 // names it, a commit, and the receipt kept by the checkout that wrote it.
-import type { Problem } from './errors.ts';
-import { writeAtomically } from './files.ts';
-import { tryGit } from './git.ts';
+import type { Problem } from '../errors.ts';
+import { writeAtomically } from '../files.ts';
+import { tryGit } from '../git.ts';
+import { withLock } from '../locks.ts';
 import {
   appendLines,
   type LedgerPlace,
@@ -10,10 +11,9 @@ import {
   ledgerPath,
   readIfThere,
   receiptPaths,
-} from './ledger-files.ts';
-import { linesOnlyInHistory } from './ledger-history.ts';
-import { type LedgerLine, parseLines, type RecordLine, recordsById } from './ledger-lines.ts';
-import { withLock } from './locks.ts';
+} from './files.ts';
+import { linesOnlyInHistory } from './history.ts';
+import { type LedgerLine, parseLines, type RecordLine, recordsById } from './lines.ts';
 
 export interface LedgerFinding extends Problem {
   /** A note says what could not be checked, or what is harmless. */

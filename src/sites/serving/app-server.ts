@@ -2,11 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pagePath } from '../config/pages.ts';
-import type { RunContext } from '../system/context.ts';
-import type { Defer } from '../system/holding.ts';
-import { processesWithEnv } from '../system/process-table.ts';
-import type { Exit } from '../system/processes.ts';
+import { pagePath } from '../../config/pages.ts';
+import type { Defer } from '../../system/cleanup.ts';
+import type { RunContext } from '../../system/context.ts';
+import type { Exit } from '../../system/processes/start.ts';
+import { processesWithEnv } from '../../system/processes/table.ts';
 import {
   adviceOn,
   type Command,
@@ -15,7 +15,7 @@ import {
   logFileOf,
   startLogged,
   type Workplace,
-} from './steps.ts';
+} from '../building/steps.ts';
 
 const POLL_MS = 25;
 const SAY_SO_AFTER_MS = 10_000;

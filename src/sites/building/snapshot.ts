@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cannotMeasure } from '../system/errors.ts';
+import { cannotMeasure } from '../../system/errors.ts';
 import {
   git,
   gitList,
@@ -11,7 +11,7 @@ import {
   resolveCommit,
   treeOf,
   workingTreeHash,
-} from '../system/git.ts';
+} from '../../system/git.ts';
 
 export interface Snapshot {
   repository: Repository;

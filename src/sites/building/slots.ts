@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { writeJson } from '../system/files.ts';
-import { tryLease } from '../system/leases.ts';
-import { stateDir } from '../system/paths.ts';
+import { writeJson } from '../../system/files.ts';
+import { tryLease } from '../../system/leases.ts';
+import { stateDir } from '../../system/paths.ts';
 import { type Plan, projectId } from './plan.ts';
 
 /** Past this many, a project's next ref takes over its oldest copy, dependencies and all. */

@@ -1,7 +1,7 @@
 // The variables that a side's commands see.
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { foldersUpToRepository, isWithin } from '../system/folders.ts';
-import { GIT_LOCATION_VARIABLE } from '../system/git.ts';
+import { foldersUpToRepository, isWithin } from '../../system/folders.ts';
+import { GIT_LOCATION_VARIABLE } from '../../system/git.ts';
 import type { Variables } from './env-files.ts';
 
 /** What `npx` or `npm run` says of the user's checkout would send a side's commands back there. */

@@ -1,7 +1,7 @@
 // Rewrites a Compose project, as `docker compose config` prints it, so that it shares nothing with
 // the other side or with the user's own containers.
-import type { ComposeSettings } from '../config/site-settings.ts';
-import { usageError } from '../system/errors.ts';
+import type { ComposeSettings } from '../../config/site-settings.ts';
+import { usageError } from '../../system/errors.ts';
 
 interface Service {
   image?: string;

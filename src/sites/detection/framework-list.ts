@@ -1,6 +1,6 @@
 // How each framework's production build is made and served.
 import { parse } from 'jsonc-parser';
-import type { ServeSettings } from '../config/site-settings.ts';
+import type { ServeSettings } from '../../config/site-settings.ts';
 
 /** What a framework may ask about the app. */
 export interface AppFacts {

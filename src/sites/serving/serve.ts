@@ -1,16 +1,16 @@
 // Takes a folder or a finished build to a site that answers.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { RunContext } from '../system/context.ts';
-import { cannotMeasure } from '../system/errors.ts';
-import type { Defer } from '../system/holding.ts';
+import type { Defer } from '../../system/cleanup.ts';
+import type { RunContext } from '../../system/context.ts';
+import { cannotMeasure } from '../../system/errors.ts';
+import { clearLog, logFileOf, runStep, type Workplace } from '../building/steps.ts';
+import { startEdge } from '../edge.ts';
+import type { Site } from '../site.ts';
+import { type FolderOptions, serveFolder } from '../static-server.ts';
 import { startAppServer } from './app-server.ts';
 import { startContainers } from './compose.ts';
-import { startEdge } from './edge.ts';
 import { reservePorts } from './ports.ts';
-import type { Site } from './site.ts';
-import { type FolderOptions, serveFolder } from './static-server.ts';
-import { clearLog, logFileOf, runStep, type Workplace } from './steps.ts';
 
 type Address = Pick<Site, 'url' | 'directUrl' | 'trustedKey' | 'servedByUs'>;
 

@@ -1,8 +1,8 @@
 // The other packages of the workspace that an app sits in.
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { foldersUpToRepository } from '../system/folders.ts';
-import { gitList } from '../system/git.ts';
+import { foldersUpToRepository } from '../../system/folders.ts';
+import { gitList } from '../../system/git.ts';
 import { dependenciesOf, type Manifest, type PackageManager, readManifest } from './packages.ts';
 
 interface Member {

@@ -1,11 +1,11 @@
 // The program that holds one side for `servers start`: it builds, serves, and waits to be stopped.
 import { once } from 'node:events';
-import { withCleanup } from '../system/cleanup.ts';
-import { runContext } from '../system/context.ts';
-import { HarnessError, toProblem } from '../system/errors.ts';
-import { writeJson } from '../system/files.ts';
-import { tryLease } from '../system/leases.ts';
-import { buildSide } from './build.ts';
+import { withCleanup } from '../../system/cleanup.ts';
+import { runContext } from '../../system/context.ts';
+import { HarnessError, toProblem } from '../../system/errors.ts';
+import { writeJson } from '../../system/files.ts';
+import { tryLease } from '../../system/leases.ts';
+import { buildSide } from '../building/build.ts';
 import {
   type KeeperMessage,
   type KeeperOrder,

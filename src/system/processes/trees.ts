@@ -4,8 +4,8 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stateDir } from './paths.ts';
-import { groupOf, processesWithEnv, sendSignal, startTimeOf } from './process-table.ts';
+import { stateDir } from '../paths.ts';
+import { groupOf, processesWithEnv, sendSignal, startTimeOf } from './table.ts';
 
 interface Identity {
   pid: number;

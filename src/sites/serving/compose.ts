@@ -2,17 +2,24 @@
 import { readdirSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { ComposeSettings } from '../config/site-settings.ts';
-import type { RunContext } from '../system/context.ts';
-import { HarnessError } from '../system/errors.ts';
-import { readText } from '../system/files.ts';
-import type { Defer } from '../system/holding.ts';
-import { tryLease } from '../system/leases.ts';
-import { stateDir } from '../system/paths.ts';
-import { startProcess } from '../system/processes.ts';
+import type { ComposeSettings } from '../../config/site-settings.ts';
+import type { Defer } from '../../system/cleanup.ts';
+import type { RunContext } from '../../system/context.ts';
+import { HarnessError } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import { tryLease } from '../../system/leases.ts';
+import { stateDir } from '../../system/paths.ts';
+import { startProcess } from '../../system/processes/start.ts';
+import {
+  type Command,
+  exitOf,
+  failureOf,
+  runStep,
+  startLogged,
+  type Workplace,
+} from '../building/steps.ts';
 import { untilAnswering } from './app-server.ts';
 import { isolated } from './compose-model.ts';
-import { type Command, exitOf, failureOf, runStep, startLogged, type Workplace } from './steps.ts';
 
 const DOWN_TIMEOUT_MS = 60_000;
 
