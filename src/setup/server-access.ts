@@ -1,10 +1,9 @@
 // Reads a side's logs, and runs commands in it.
 import type { StdioOptions } from 'node:child_process';
 import { buildSide, workplaceIn } from '../sites/building/build.ts';
-import { logMasker } from '../sites/building/env-files.ts';
-import { localSettingsOf, type Plan } from '../sites/building/plan.ts';
+import type { Plan } from '../sites/building/plan.ts';
 import { distrustBuild } from '../sites/building/slots.ts';
-import { type Command, exitOf, logFileOf, STEPS, withPorts } from '../sites/building/steps.ts';
+import { exitOf, logFileOf, STEPS, withPorts } from '../sites/building/steps.ts';
 import { composeCommand } from '../sites/serving/compose.ts';
 import { lastKept, runningKept } from '../sites/serving/kept.ts';
 import { reservePorts } from '../sites/serving/ports.ts';
@@ -14,7 +13,7 @@ import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
 import { lastLines } from '../system/logs.ts';
-import { startProcess } from '../system/processes/start.ts';
+import { type Command, startProcess } from '../system/processes/start.ts';
 import {
   oneOf,
   plansFor,
@@ -30,16 +29,14 @@ export async function serverLogs(
   options: ServersOptions & { side?: string; step?: string; lines?: number },
   context: RunContext,
 ) {
-  const { project, repository } = await settingOf(options, context);
+  const { repository } = await settingOf(options, context);
   const step = oneOf(STEPS, options.step ?? 'server', 'step');
   const count = Math.min(options.lines ?? 50, MAX_LOG_LINES);
-  const { secrets } = await localSettingsOf(project, repository);
   return Promise.all(
     rolesFor(options.side).map(async (side) => {
       const slot = lastKept(repository, side)?.slot;
       const file = slot ? logFileOf(slot, step) : null;
-      const lines = file ? await lastLines(file, count) : [];
-      return { side, file, lines: lines.map(logMasker(secrets)) };
+      return { side, file, lines: file ? await lastLines(file, count) : [] };
     }),
   );
 }

@@ -41,7 +41,7 @@ export async function planSide(
   const { build, serve } = await settingsOf(project);
   const [snapshot, { variables, localFiles, secrets }] = await Promise.all([
     takeSnapshot(repository, commit),
-    localSettingsOf({ ...project, config: { ...project.config, build, serve } }, repository),
+    localSettingsOf(project.root, { build, serve }, repository),
   ]);
   await requireApp(snapshot, label);
   const node = which.sync('node', { nothrow: true });
@@ -63,8 +63,9 @@ export async function planSide(
 }
 
 /** What both sides get from the user's machine and not from git. */
-export async function localSettingsOf(
-  { root, config: { build, serve } }: Project,
+async function localSettingsOf(
+  root: string,
+  { build, serve }: Pick<Plan, 'build' | 'serve'>,
   repository: Repository,
 ) {
   const fromFile = serve.envFile ? await readEnvFile(resolve(root, serve.envFile)) : {};

@@ -1,14 +1,12 @@
 // Runs a side's commands, with their output going to a log file.
-import { closeSync, existsSync, openSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Defer, withCleanup } from '../../system/cleanup.ts';
 import { cannotMeasure, type HarnessError } from '../../system/errors.ts';
-import { lastLines, maskLog } from '../../system/logs.ts';
-import { type Exit, type RunningProcess, startProcess } from '../../system/processes/start.ts';
+import { lastLines, startWithLog } from '../../system/logs.ts';
+import type { Command, Exit, RunningProcess } from '../../system/processes/start.ts';
 import { logMasker, type Variables } from './env-files.ts';
 import type { Plan } from './plan.ts';
-
-export type Command = Parameters<typeof startProcess>[0];
 
 /** Where a side's commands run. */
 export interface Workplace {
@@ -47,23 +45,8 @@ export function startLogged(
   command: Command,
   { plan, slot, dir, env }: Workplace,
 ): RunningProcess {
-  const file = logFileOf(slot, step);
-  const log = openSync(file, 'a', 0o600);
-  try {
-    const running = startProcess(withPorts(command, env), {
-      cwd: dir,
-      env,
-      stdio: ['ignore', log, log],
-    });
-    // The process writes straight to the file, so its secrets can only be masked once it has ended.
-    const stop = async (graceMs?: number) => {
-      await running.stop(graceMs);
-      if (existsSync(file)) await maskLog(file, logMasker(plan.secrets));
-    };
-    return { ...running, stop };
-  } finally {
-    closeSync(log);
-  }
+  const [file, mask] = [logFileOf(slot, step), logMasker(plan.secrets)];
+  return startWithLog(withPorts(command, env), { file, mask, cwd: dir, env });
 }
 
 /** Waits for a process, but throws as soon as `signal` aborts. */
@@ -99,6 +82,7 @@ export function runStep(
     defer(() => clearTimeout(timer));
     const exit = await exitOf(running, signal);
     if (exit.code === 0 && !isLate) return;
+    await running.stop();
     const cause = isLate ? `did not end within ${timeoutMs / 1000} s` : describeExit(exit);
     const advice = isLate
       ? 'Make sure that it ends by itself, or raise "build.timeoutMs".'
@@ -128,7 +112,7 @@ export function adviceOn({ code, error }: Exit, { dir, advice }: Workplace): str
   );
 }
 
-/** An error with the side, the command, the cause and the end of the log, less any secrets. */
+/** An error with the side, the command, the cause and the end of the log. Stop the command first. */
 export async function failureOf(
   code: string,
   step: Step,

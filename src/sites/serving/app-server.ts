@@ -5,11 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pagePath } from '../../config/pages.ts';
 import type { Defer } from '../../system/cleanup.ts';
 import type { RunContext } from '../../system/context.ts';
-import type { Exit } from '../../system/processes/start.ts';
+import type { Command, Exit } from '../../system/processes/start.ts';
 import { processesWithEnv } from '../../system/processes/table.ts';
 import {
   adviceOn,
-  type Command,
   describeExit,
   failureOf,
   logFileOf,
@@ -42,14 +41,20 @@ export async function startAppServer(
   // A command that succeeds may have left its server in the background.
   const livesOn = () => process.platform === 'win32' || processesWithEnv(mark).length > 0;
   const endOf = () => (exit && (exit.code !== 0 || !livesOn()) ? exit : undefined);
-  return untilAnswering(command, place, endOf, context);
+  return untilAnswering({ command, endOf, stop: server.stop }, place, context);
 }
 
-/** `endOf` tells whether the server has ended, so that there is no point in waiting. */
+interface StartingServer {
+  command: Command;
+  /** Whether the server has ended, so that there is no point in waiting. */
+  endOf(): Exit | undefined;
+  /** Completes its log. */
+  stop(): Promise<void>;
+}
+
 export async function untilAnswering(
-  command: Command,
+  { command, endOf, stop }: StartingServer,
   place: Workplace,
-  endOf: () => Exit | undefined,
   context: RunContext,
 ): Promise<string> {
   const { role, serve } = place.plan;
@@ -58,6 +63,10 @@ export async function untilAnswering(
   const signal = AbortSignal.any([context.signal, AbortSignal.timeout(serve.readyTimeoutMs)]);
   const message = `Waiting for the ${role} to answer on port ${port}. Its log is ${logFileOf(place.slot, 'server')}.`;
   const reminder = setTimeout(() => context.onProgress({ kind: 'note', message }), SAY_SO_AFTER_MS);
+  const fail = async (code: string, cause: string, nextStep: string) => {
+    await stop();
+    return failureOf(code, 'server', command, cause, place, nextStep);
+  };
   let lastStatus: number | null = null;
   try {
     while (!signal.aborted) {
@@ -69,14 +78,7 @@ export async function untilAnswering(
       }
       if (exit) {
         const cause = `${describeExit(exit)} before it answered`;
-        throw await failureOf(
-          'SERVER_EXITED',
-          'server',
-          command,
-          cause,
-          place,
-          adviceOn(exit, place),
-        );
+        throw await fail('SERVER_EXITED', cause, adviceOn(exit, place));
       }
       await sleep(POLL_MS);
     }
@@ -85,12 +87,9 @@ export async function untilAnswering(
   }
   context.signal.throwIfAborted();
   const outcome = lastStatus ? `still answered ${lastStatus}` : 'had not answered';
-  throw await failureOf(
+  throw await fail(
     'SERVER_NOT_READY',
-    'server',
-    command,
     `${outcome} on port ${port} after ${serve.readyTimeoutMs / 1000} s`,
-    place,
     'It must listen on {port}, which is also in $PORT. If it is only slow, raise "serve.readyTimeoutMs".',
   );
 }

@@ -9,15 +9,8 @@ import { HarnessError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { tryLease } from '../../system/leases.ts';
 import { stateDir } from '../../system/paths.ts';
-import { startProcess } from '../../system/processes/start.ts';
-import {
-  type Command,
-  exitOf,
-  failureOf,
-  runStep,
-  startLogged,
-  type Workplace,
-} from '../building/steps.ts';
+import { type Command, startProcess } from '../../system/processes/start.ts';
+import { exitOf, failureOf, runStep, startLogged, type Workplace } from '../building/steps.ts';
 import { untilAnswering } from './app-server.ts';
 import { isolated } from './compose-model.ts';
 
@@ -76,8 +69,10 @@ export async function startContainers(
     );
     throw await failureOf('SERVER_EXITED', 'server', up, 'failed', place, error.nextStep);
   });
-  defer(startLogged('server', composeCommand(place, 'logs', '--no-color', '--follow'), place).stop);
-  return untilAnswering(up, place, () => undefined, context);
+  const follow = composeCommand(place, 'logs', '--no-color', '--follow');
+  const { stop } = startLogged('server', follow, place);
+  defer(stop);
+  return untilAnswering({ command: up, endOf: () => undefined, stop }, place, context);
 }
 
 /** Takes down the projects of runs that died without doing so. */

@@ -1,5 +1,5 @@
 import { finished } from 'node:stream/promises';
-import { startProcess } from './start.ts';
+import { type Command, startProcess } from './start.ts';
 
 const STDERR_KEPT = 16 * 1024;
 
@@ -21,7 +21,7 @@ export interface Captured {
 
 /** Runs a command to its end, within limits of time and output. */
 export async function capture(
-  command: Parameters<typeof startProcess>[0],
+  command: Command,
   { cwd, env, input, signal, timeoutSeconds = 30, maxMegabytes = 8 }: CaptureOptions,
 ): Promise<Captured> {
   signal.throwIfAborted();

@@ -1,6 +1,9 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { newProcessTree } from './trees.ts';
 
+/** A line for the user's shell, or a program and its arguments with no shell. */
+export type Command = string | readonly [string, ...string[]];
+
 export interface Exit {
   /** Null when a signal ended the process, or it never started. */
   code: number | null;
@@ -17,9 +20,8 @@ export interface RunningProcess {
   stop(graceMs?: number): Promise<void>;
 }
 
-/** Starts a line for the user's shell, or a program and its arguments with no shell. */
 export function startProcess(
-  command: string | readonly [string, ...string[]],
+  command: Command,
   options: Pick<SpawnOptions, 'cwd' | 'env' | 'stdio'> = {},
 ): RunningProcess {
   const tree = newProcessTree();
