@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fingerprint } from '../../sites/site.ts';
 import type { RunContext } from '../../system/context.ts';
 import { resolveCommit } from '../../system/git.ts';
-import { packageVersion, stateDir } from '../../system/paths.ts';
+import { buildsDir, packageVersion } from '../../system/paths.ts';
 import { baseCommitOf } from './base-commit.ts';
 import { readEvent } from './event.ts';
 import { failureOf, type Inputs, type Job, readInputs, saveJob } from './job.ts';
@@ -35,7 +35,7 @@ async function cacheOf({ cache, baseline, name }: Inputs, cwd: string) {
   // A build can hold secrets. Only a pull request's cache is closed to other pull requests.
   if (!cache || !baseline || process.env.GITHUB_EVENT_NAME !== 'pull_request') return null;
   const commit = await resolveCommit(cwd, baseline);
-  const builds = stateDir('builds');
+  const builds = buildsDir();
   // A runner that keeps its disk has its own builds, and unpacking over one would mix two.
   if (!commit || (await readdir(builds)).some((slot) => slot.includes('-ref-'))) return null;
   // A build from another image of the runner would be restored, found stale, and never replaced.

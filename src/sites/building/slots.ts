@@ -5,7 +5,7 @@ import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { writeJson } from '../../system/files.ts';
 import { tryLease } from '../../system/leases.ts';
-import { stateDir } from '../../system/paths.ts';
+import { buildsDir } from '../../system/paths.ts';
 import { type Plan, projectId } from './plan.ts';
 
 /** Past this many, a project's next ref takes over its oldest copy, dependencies and all. */
@@ -49,7 +49,7 @@ export async function distrustBuild(slot: string): Promise<void> {
 
 /** Most recently used first. */
 function allSlots(): string[] {
-  const cache = stateDir('builds');
+  const cache = buildsDir();
   return readdirSync(cache, { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => join(cache, name))
@@ -64,7 +64,7 @@ export function claimSlot(plan: Plan): { slot: string; release: () => void } {
   const ofCommit = slots.filter((slot) => readSlotState(slot)?.commit === plan.snapshot.commit);
   const unfinished = slots.filter((slot) => !readSlotState(slot)?.buildKey);
   const oldest = slots.length >= REFS_PER_PROJECT ? slots.toReversed() : [];
-  const fresh = join(stateDir('builds'), family + randomUUID().slice(0, 8));
+  const fresh = join(buildsDir(), family + randomUUID().slice(0, 8));
   for (const slot of [
     ...built,
     ...(plan.isWorkingTree ? slots : [...ofCommit, ...unfinished, ...oldest]),
@@ -87,7 +87,7 @@ export async function trimCache(): Promise<void> {
     const release = existsSync(slot) && leaseOf(slot);
     if (!release) continue;
     // Moved first, so that a deletion cut short leaves nothing that looks like a build.
-    const trash = join(stateDir('builds'), `trash-${randomUUID()}`);
+    const trash = join(buildsDir(), `trash-${randomUUID()}`);
     // What cannot be deleted now, as on Windows while a file is open, is tried again next time.
     await rename(slot, trash)
       .then(() => rm(trash, { recursive: true, force: true, maxRetries: 3 }))

@@ -8,7 +8,7 @@ import type { RunContext } from '../../system/context.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { tryLease } from '../../system/leases.ts';
-import { stateDir } from '../../system/paths.ts';
+import { buildsDir, stateDir } from '../../system/paths.ts';
 import { type Command, startProcess } from '../../system/processes/start.ts';
 import { exitOf, failureOf, runStep, startLogged, type Workplace } from '../building/steps.ts';
 import { untilAnswering } from './app-server.ts';
@@ -84,7 +84,7 @@ export async function reapComposeProjects(context: RunContext): Promise<void> {
 
 async function takeDown(name: string, context: RunContext, env = process.env): Promise<void> {
   // Always with our own file: with the user's in view, `down` would go for the volumes it names.
-  const slot = join(stateDir('builds'), name.replace('cwv-', ''));
+  const slot = join(buildsDir(), name.replace('cwv-', ''));
   const command = composeCommand({ slot }, 'down', '--volumes', '--remove-orphans');
   const down = startProcess(command, { env, stdio: 'ignore' });
   const exit = await exitOf(down, AbortSignal.timeout(DOWN_TIMEOUT_MS)).catch(() => null);

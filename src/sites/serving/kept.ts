@@ -125,13 +125,14 @@ export async function stopKept(repository: Repository, role: Role): Promise<bool
 
 async function startKeeper(order: KeeperOrder, context: RunContext): Promise<void> {
   context.signal.throwIfAborted();
+  const home = process.env.CWV_HARNESS_HOME;
   // Not `startProcess`: this one process is meant to outlive us.
   const keeper = fork(packagePath('dist', 'sites', 'serving', 'keeper.js'), {
     cwd: stateDir(),
     execArgv: [],
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    env: { ...process.env, CWV_HARNESS_HOME: resolvePath(stateDir()) },
+    env: { ...process.env, CWV_HARNESS_HOME: home && resolvePath(home) },
   });
   const interrupt = () => keeper.kill();
   context.signal.addEventListener('abort', interrupt);
