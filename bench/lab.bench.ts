@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import which from 'which';
-import { runLab } from '../src/lab/run-lab.ts';
-import { newLab } from '../src/lab/scaffold.ts';
+import { runLab } from '../src/lab/filed/run-lab.ts';
+import { newLab } from '../src/lab/filed/scaffold.ts';
 import { runContext } from '../src/system/context.ts';
 import { packagePath, stateDir } from '../src/system/paths.ts';
 

@@ -5,7 +5,7 @@ import { targetOf } from '../sites/targets.ts';
 import { type HarnessError, usageError } from '../system/errors.ts';
 import { gitList } from '../system/git.ts';
 import { shortHash } from '../system/ledger/lines.ts';
-import type { TrialEntry } from './trial-ledger.ts';
+import type { TrialEntry } from './record/trial-ledger.ts';
 
 export type Candidate = TrialEntry['candidate'];
 

@@ -6,12 +6,12 @@ import { HarnessError, toProblem } from '../system/errors.ts';
 import { checkLedger, type LedgerFinding, restoreLedger } from '../system/ledger/check.ts';
 import { ledgerPath } from '../system/ledger/files.ts';
 import { readLedger } from '../system/ledger/ledger.ts';
-import type { Integrity } from '../verdict/leaderboard.ts';
+import type { Integrity } from '../verdict/gates/leaderboard.ts';
 import { pagesLedger, splitOf } from './held-out.ts';
-import { weakenedGates } from './rules.ts';
+import { weakenedGates } from './record/rules.ts';
+import { checkRegistrations, checkTrialFiles, recomputeGrades } from './record/trial-checks.ts';
+import { trialLedger, trialsIn } from './record/trial-ledger.ts';
 import type { ProjectOptions } from './scaffold.ts';
-import { checkRegistrations, checkTrialFiles, recomputeGrades } from './trial-checks.ts';
-import { trialLedger, trialsIn } from './trial-ledger.ts';
 
 const LEDGERS = ['trials', 'pages', 'field'];
 

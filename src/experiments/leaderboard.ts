@@ -8,10 +8,10 @@ import { writeAtomically } from '../system/files.ts';
 import { readIfThere } from '../system/ledger/files.ts';
 import { barFor, clearsBar } from '../verdict/gates/grade.ts';
 import { GATE_GROUPS, type Gate, type GateName } from '../verdict/gates/grade-schema.ts';
-import type { Leaderboard } from '../verdict/leaderboard.ts';
-import { EXPERIMENTS_FOLDER } from './registration.ts';
+import type { Leaderboard } from '../verdict/gates/leaderboard.ts';
+import { EXPERIMENTS_FOLDER } from './record/registration.ts';
+import { readTrials } from './record/trial-ledger.ts';
 import type { ProjectOptions } from './scaffold.ts';
-import { readTrials } from './trial-ledger.ts';
 
 export interface LeaderboardOptions extends ProjectOptions {
   /** Also write a page of plots: to this file, or with `true` to harness/experiments/. */
@@ -54,7 +54,7 @@ export async function leaderboard(
   const ships = trials.flatMap(({ shipDate, experiment }) =>
     shipDate ? { date: shipDate, label: experiment.slice(0, 4) } : [],
   );
-  const { renderLeaderboardHtml } = await import('../report/site/leaderboard-html.ts');
+  const { renderLeaderboardHtml } = await import('../report/experiments/leaderboard-html.ts');
   await writePage(
     html,
     renderLeaderboardHtml(board, { series: await readFieldRecord(project.root), ships }),

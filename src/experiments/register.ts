@@ -17,11 +17,11 @@ import { barFor } from '../verdict/gates/grade.ts';
 import type { Objective } from '../verdict/gates/grade-schema.ts';
 import { effectUnit } from '../verdict/gates/objective.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
-import { canMeasure, checkRounds } from './battery.ts';
-import { batteryTests, scenariosBySide } from './conditions.ts';
+import { canMeasure, checkRounds } from './battery/battery.ts';
+import { batteryTests, scenariosBySide } from './battery/conditions.ts';
 import { refuseHeldOut } from './held-out.ts';
 import { pageFinder } from './page-identity.ts';
-import { hashOfProtocol, protocolOf } from './protocol.ts';
+import { hashOfProtocol, protocolOf } from './record/protocol.ts';
 import {
   EXPERIMENT_NAME,
   experimentDir,
@@ -29,11 +29,11 @@ import {
   MAX_HYPOTHESIS,
   REGISTRATION_FILE,
   type Registration,
-} from './registration.ts';
-import { objectiveNamed, recordRules } from './rules.ts';
+} from './record/registration.ts';
+import { objectiveNamed, recordRules } from './record/rules.ts';
+import { readAllTrials, type Trial } from './record/trial-ledger.ts';
 import { type ProjectOptions, slugOf, writeGitFiles } from './scaffold.ts';
 import { splitPages } from './split.ts';
-import { readAllTrials, type Trial } from './trial-ledger.ts';
 
 export const newOptionsSchema = z.strictObject({
   name: z.string().describe('Such as 0001-inline-css. A slug alone gets the next number.'),

@@ -3,13 +3,13 @@ import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
 import { barFor } from '../verdict/gates/grade.ts';
 import type { TrialResult } from '../verdict/gates/grade-schema.ts';
-import { checkRounds } from './battery.ts';
+import { checkRounds } from './battery/battery.ts';
+import { batteryTests, scenariosBySide } from './battery/conditions.ts';
+import { type OpenRig, openRig } from './battery/rig.ts';
+import { changedFiles } from './battery/stored-battery.ts';
 import { candidateNamed } from './candidate.ts';
-import { batteryTests, scenariosBySide } from './conditions.ts';
-import { dirOf } from './registration.ts';
-import { type OpenRig, openRig } from './rig.ts';
-import { objectiveNamed } from './rules.ts';
-import { changedFiles } from './stored-battery.ts';
+import { dirOf } from './record/registration.ts';
+import { objectiveNamed } from './record/rules.ts';
 import {
   beginTrial,
   type ExperimentOptions,

@@ -7,13 +7,13 @@ import type { RunContext } from '../system/context.ts';
 import { stateDir } from '../system/paths.ts';
 import { gradeBattery, SELFTEST_BAR, selftestFaults } from '../verdict/gates/grade.ts';
 import type { SelftestResult } from '../verdict/gates/grade-schema.ts';
-import { canMeasure, checkRounds, reportOn, takeBattery } from './battery.ts';
+import { canMeasure, checkRounds, reportOn, takeBattery } from './battery/battery.ts';
+import { batteryTests, scenariosBySide } from './battery/conditions.ts';
+import { type OpenRig, openRig } from './battery/rig.ts';
+import { readEvidence } from './battery/stored-battery.ts';
 import { candidateNamed } from './candidate.ts';
-import { batteryTests, scenariosBySide } from './conditions.ts';
-import { type OpenRig, openRig } from './rig.ts';
-import { objectiveNamed } from './rules.ts';
+import { objectiveNamed } from './record/rules.ts';
 import type { ProjectOptions } from './scaffold.ts';
-import { readEvidence } from './stored-battery.ts';
 
 export interface SelftestOptions extends ProjectOptions {
   /** A git ref, or `.` for the working tree. The default is `HEAD`. */

@@ -2,7 +2,7 @@
 import type { Project } from '../config/load.ts';
 import { updateLedger } from '../system/ledger/ledger.ts';
 import { shortHash } from '../system/ledger/lines.ts';
-import { configuredPages } from './conditions.ts';
+import { configuredPages } from './battery/conditions.ts';
 import { pagesLedger, readSplit, type Split, splitOf } from './held-out.ts';
 import { pageFinder, pageKey } from './page-identity.ts';
 

@@ -14,14 +14,13 @@ import { shortHash } from '../system/ledger/lines.ts';
 import { packageVersion } from '../system/paths.ts';
 import { gradeBattery } from '../verdict/gates/grade.ts';
 import { type Grade, summaryOf, type TrialResult } from '../verdict/gates/grade-schema.ts';
-import { type Battery, reportOn, takeBattery } from './battery.ts';
-import { hashOfFile } from './file-hashes.ts';
-import { hashOfProtocol, protocolChanges, protocolOf } from './protocol.ts';
-import { dirOf, type Experiment, findExperiment, refuseIfEdited } from './registration.ts';
-import type { OpenRig, Rig } from './rig.ts';
-import { recordRules } from './rules.ts';
-import type { ProjectOptions } from './scaffold.ts';
-import { hashRawFiles, readEvidence } from './stored-battery.ts';
+import { type Battery, reportOn, takeBattery } from './battery/battery.ts';
+import type { OpenRig, Rig } from './battery/rig.ts';
+import { hashRawFiles, readEvidence } from './battery/stored-battery.ts';
+import { hashOfFile } from './record/file-hashes.ts';
+import { hashOfProtocol, protocolChanges, protocolOf } from './record/protocol.ts';
+import { dirOf, type Experiment, findExperiment, refuseIfEdited } from './record/registration.ts';
+import { recordRules } from './record/rules.ts';
 import {
   countTrial,
   type Entry,
@@ -30,7 +29,8 @@ import {
   type Trial,
   type TrialEntry,
   trialLedger,
-} from './trial-ledger.ts';
+} from './record/trial-ledger.ts';
+import type { ProjectOptions } from './scaffold.ts';
 
 export interface ExperimentOptions extends ProjectOptions {
   /** Its number, or its whole name. */

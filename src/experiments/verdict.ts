@@ -8,11 +8,12 @@ import { amount } from '../verdict/gates/evidence.ts';
 import { chooseSeries, fieldObjective, gradeField } from '../verdict/gates/field-verdict.ts';
 import { barFor, clearsBar } from '../verdict/gates/grade.ts';
 import type { TrialResult } from '../verdict/gates/grade-schema.ts';
-import { canMeasure, checkRounds } from './battery.ts';
+import { canMeasure, checkRounds } from './battery/battery.ts';
+import { batteryTests, mainViewport, scenariosBySide } from './battery/conditions.ts';
+import { type OpenRig, openRig } from './battery/rig.ts';
 import { type Candidate, candidateNamed } from './candidate.ts';
-import { batteryTests, mainViewport, scenariosBySide } from './conditions.ts';
 import { pageFinder } from './page-identity.ts';
-import { type OpenRig, openRig } from './rig.ts';
+import type { Trial } from './record/trial-ledger.ts';
 import type { RunOptions } from './run.ts';
 import {
   beginTrial,
@@ -22,7 +23,6 @@ import {
   recordGrade,
   refuseOtherProtocol,
 } from './trial.ts';
-import type { Trial } from './trial-ledger.ts';
 
 export interface VerdictOptions extends RunOptions {
   iAcceptTheCost?: boolean;

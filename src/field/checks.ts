@@ -1,10 +1,10 @@
 // The rows that `doctor` shows about field data. Nothing here writes.
 import type { Project } from '../config/load.ts';
-import { SOURCE_NAMES } from '../report/field-text.ts';
 import { countOf } from '../report/format.ts';
+import { SOURCE_NAMES } from '../report/real-users/record-text.ts';
 import type { RunContext } from '../system/context.ts';
 import { type Problem, toProblem } from '../system/errors.ts';
-import { dayOf, daysBetween, type FieldSeries } from '../verdict/field-series.ts';
+import { dayOf, daysBetween, type FieldSeries } from '../verdict/real-users/series.ts';
 import { readFieldRecord } from './record.ts';
 import { scheduleOf } from './schedule/schedule.ts';
 import { askSources, hasSource, NO_SOURCE, type SourceAnswer } from './sources.ts';

@@ -5,7 +5,7 @@ import { pagePath } from '../config/pages.ts';
 import type { Config } from '../config/schema.ts';
 import type { RunContext } from '../system/context.ts';
 import { cannotMeasure, messageOf } from '../system/errors.ts';
-import { dayOf, FIELD_METRICS, type FieldMetric } from '../verdict/field-series.ts';
+import { dayOf, FIELD_METRICS, type FieldMetric } from '../verdict/real-users/series.ts';
 import type { FieldWindow } from './record.ts';
 
 export type CruxSettings = NonNullable<Config['field']['crux']>;

@@ -6,7 +6,7 @@ import {
   FIELD_DEVICES,
   FIELD_METRICS,
   type FieldSeries,
-} from '../verdict/field-series.ts';
+} from '../verdict/real-users/series.ts';
 
 const byMetric = z.partialRecord(z.enum(FIELD_METRICS), z.number());
 

@@ -2,7 +2,7 @@
 import { pagePath } from '../config/pages.ts';
 import { maskAddresses } from '../system/address-secrets.ts';
 import { columnKey } from '../system/table-file.ts';
-import { dayOf, type FieldDevice, type FieldMetric } from '../verdict/field-series.ts';
+import { dayOf, type FieldDevice, type FieldMetric } from '../verdict/real-users/series.ts';
 
 /** JSON gives numbers, which need no reading. */
 export type Cell = string | number;

@@ -7,7 +7,7 @@ import {
   type FieldDevice,
   type FieldMetric,
   lengthInDays,
-} from '../verdict/field-series.ts';
+} from '../verdict/real-users/series.ts';
 import {
   amountIn,
   BadCell,

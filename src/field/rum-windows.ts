@@ -1,6 +1,6 @@
 // Readings to windows. P75s are taken as they are; single page views are summed up into p75s.
 import { quantile } from '../stats/summary.ts';
-import type { DayRange, FieldMetric } from '../verdict/field-series.ts';
+import type { DayRange, FieldMetric } from '../verdict/real-users/series.ts';
 import type { FieldWindow } from './record.ts';
 import { badOutput, type Reading, readingsIn } from './rum-rows.ts';
 

@@ -1,6 +1,6 @@
 import { loadProject } from '../config/load.ts';
 import type { UserConfig } from '../config/schema.ts';
-import type { SnapshotSummary } from '../report/field-text.ts';
+import type { SnapshotSummary } from '../report/real-users/record-text.ts';
 import type { RunContext } from '../system/context.ts';
 import { ledgerPath } from '../system/ledger/files.ts';
 import { type LedgerRecord, readLedger, updateLedger } from '../system/ledger/ledger.ts';

@@ -12,7 +12,7 @@ import {
 } from '../system/errors.ts';
 import { readIfThere } from '../system/ledger/files.ts';
 import { capture } from '../system/processes/capture.ts';
-import { addDays, dayOf } from '../verdict/field-series.ts';
+import { addDays, dayOf } from '../verdict/real-users/series.ts';
 import { type CruxSettings, cruxWindows } from './crux.ts';
 import type { FieldWindow, Snapshot } from './record.ts';
 import { rumWindows } from './rum-windows.ts';

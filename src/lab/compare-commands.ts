@@ -7,14 +7,14 @@ import type { RunContext } from '../system/context.ts';
 import { cannotMeasure, usageError } from '../system/errors.ts';
 import { withMachineToItself } from '../system/locks.ts';
 import { stateDir } from '../system/paths.ts';
+import type { MetricRule } from '../verdict/metric.ts';
 import {
   type CommandComparison,
   type ComparedCommand,
   overallVerdict,
   winnerOf,
-} from '../verdict/command-comparison.ts';
-import { labRule, WALL_TIME } from '../verdict/lab-metric.ts';
-import type { MetricRule } from '../verdict/metric.ts';
+} from '../verdict/variants/command-comparison.ts';
+import { labRule, WALL_TIME } from '../verdict/variants/metric.ts';
 import {
   DEFAULT_MAX_ROUNDS,
   DEFAULT_TIMEOUT_MS,

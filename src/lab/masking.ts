@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Masker, maskerFor, secretsInEnv } from '../system/secrets.ts';
-import { readIfThere, variantNames } from './folder.ts';
-import { filesOfVariant, SCRIPT } from './variant-files.ts';
+import { readIfThere, variantNames } from './filed/folder.ts';
+import { filesOfVariant, SCRIPT } from './filed/variant-files.ts';
 
 const ASSIGNMENT = /\b(\w+) ?= ?(?:"([^"]*)"|'([^']*)'|([^\s;"']+))/g;
 

@@ -3,8 +3,8 @@ import { stripVTControlCharacters } from 'node:util';
 import prettyBytes from 'pretty-bytes';
 import type { Measurement } from '../sampling/sample.ts';
 import type { Masker } from '../system/secrets.ts';
-import type { RunFailure } from '../verdict/command-comparison.ts';
-import { WALL_TIME } from '../verdict/lab-metric.ts';
+import type { RunFailure } from '../verdict/variants/command-comparison.ts';
+import { WALL_TIME } from '../verdict/variants/metric.ts';
 import type { CommandRun, RunLimits } from './run-command.ts';
 
 const MOST_METRICS = 100;

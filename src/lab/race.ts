@@ -3,10 +3,10 @@
 import { type Sampler, takeRound } from '../sampling/rounds.ts';
 import { isUsable, pairUp, type Sample, WARM_UP_ROUND } from '../sampling/sample.ts';
 import { type Look, lastLook, planLooks, singleLook } from '../stats/looks.ts';
-import type { RunFailure } from '../verdict/command-comparison.ts';
-import { isPassOrFail, judgeLabMetric, LAB_ALPHA } from '../verdict/lab-metric.ts';
 import { differencesOf, type MetricResult, type MetricRule, valuesOf } from '../verdict/metric.ts';
 import { couldStillSettle } from '../verdict/outlook.ts';
+import type { RunFailure } from '../verdict/variants/command-comparison.ts';
+import { isPassOrFail, judgeLabMetric, LAB_ALPHA } from '../verdict/variants/metric.ts';
 
 interface Race {
   sides: readonly [string, ...string[]];

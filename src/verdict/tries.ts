@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import type { Looks } from '../stats/looks.ts';
 import { isFailing } from './chips.ts';
-import { budgetOfTry } from './lab-result.ts';
 import type { Report, TestResult } from './report-schema.ts';
 import type { TimingPlan } from './timing-plan.ts';
+import { budgetOfTry } from './variants/result.ts';
 
 export const trySchema = z.object({
   id: z.string(),

@@ -1,9 +1,9 @@
 // A battery with no browser: a seeded sampler, and pages that look the same on both sides.
 import { timeTests } from '../../src/compare/timing.ts';
 import { configSchema } from '../../src/config/schema.ts';
-import { checkRounds } from '../../src/experiments/battery.ts';
+import { checkRounds } from '../../src/experiments/battery/battery.ts';
+import { batteryTests } from '../../src/experiments/battery/conditions.ts';
 import { candidateNamed } from '../../src/experiments/candidate.ts';
-import { batteryTests } from '../../src/experiments/conditions.ts';
 import { isUsable, pairUp } from '../../src/sampling/sample.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 import { runContext } from '../../src/system/context.ts';

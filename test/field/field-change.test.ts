@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../../src/stats/random.ts';
-import { compareAroundShipDate } from '../../src/verdict/field-change.ts';
-import { addDays } from '../../src/verdict/field-series.ts';
+import { compareAroundShipDate } from '../../src/verdict/real-users/change.ts';
+import { addDays } from '../../src/verdict/real-users/series.ts';
 import { NOISE } from '../support/noise.ts';
 
 const shipDate = '2026-06-01';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scanCases } from '../../src/lab/cases.ts';
+import { scanCases } from '../../src/lab/filed/cases.ts';
 import { folderWith } from '../support/folders.ts';
 
 async function read(content, name = 'cases.csv') {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { compareCommands } from '../../src/lab/compare-commands.ts';
 import { runContext } from '../../src/system/context.ts';
 import { startTimeOf } from '../../src/system/processes/table.ts';
-import { winnerOf } from '../../src/verdict/command-comparison.ts';
+import { winnerOf } from '../../src/verdict/variants/command-comparison.ts';
 import { runCli } from '../support/cli.ts';
 import { folderWith } from '../support/folders.ts';
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { rulesOf } from '../../src/lab/hypothesis.ts';
-import { Readings } from '../../src/lab/readings.ts';
-import { runTrial } from '../../src/lab/trial.ts';
-import { metricsOf } from '../../src/lab/trial-plan.ts';
+import { rulesOf } from '../../src/lab/filed/hypothesis.ts';
+import { Readings } from '../../src/lab/filed/readings.ts';
+import { runTrial } from '../../src/lab/filed/trial.ts';
+import { metricsOf } from '../../src/lab/filed/trial-plan.ts';
 import { seededRandom } from '../../src/stats/random.ts';
-import { budgetOfTry } from '../../src/verdict/lab-result.ts';
+import { budgetOfTry } from '../../src/verdict/variants/result.ts';
 import { NOISE } from '../support/noise.ts';
 
 /** Runs a trial on `reading(variant, round or case)`, which stands for every metric. */

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { labReport, labStatus } from '../../src/lab/lab-report.ts';
-import { runLab } from '../../src/lab/run-lab.ts';
-import { addVariant } from '../../src/lab/scaffold.ts';
+import { labReport, labStatus } from '../../src/lab/filed/lab-report.ts';
+import { runLab } from '../../src/lab/filed/run-lab.ts';
+import { addVariant } from '../../src/lab/filed/scaffold.ts';
 import { runCli } from '../support/cli.ts';
 import { costs, labWith, verdictsOf } from './support.ts';
 

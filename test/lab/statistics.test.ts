@@ -3,7 +3,7 @@ import { race } from '../../src/lab/race.ts';
 import { meanInterval } from '../../src/stats/mean-interval.ts';
 import { mcNemarP, rateChangeInterval, rateInterval } from '../../src/stats/pass-fail.ts';
 import { seededRandom } from '../../src/stats/random.ts';
-import { labRule } from '../../src/verdict/lab-metric.ts';
+import { labRule } from '../../src/verdict/variants/metric.ts';
 import { NOISE } from '../support/noise.ts';
 
 const times = (count, value) => Array(count).fill(value);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runLab } from '../../src/lab/run-lab.ts';
-import { newLab } from '../../src/lab/scaffold.ts';
+import { runLab } from '../../src/lab/filed/run-lab.ts';
+import { newLab } from '../../src/lab/filed/scaffold.ts';
 import { runContext } from '../../src/system/context.ts';
 import { folderWith } from '../support/folders.ts';
 

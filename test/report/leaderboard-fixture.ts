@@ -1,4 +1,4 @@
-import { addDays } from '../../src/verdict/field-series.ts';
+import { addDays } from '../../src/verdict/real-users/series.ts';
 
 const TRIALS = [
   ['0001-preload-hero', 'PROMOTE', -14, 0.0002],

@@ -7,7 +7,7 @@ import { filmLoads } from '../../src/browser/film.ts';
 import { launchBrowser } from '../../src/browser/launch.ts';
 import { renderHtmlReport } from '../../src/compare/html-report.ts';
 import { PRESET_SCREENS, UNTHROTTLED } from '../../src/config/viewports.ts';
-import { renderLeaderboardHtml } from '../../src/report/site/leaderboard-html.ts';
+import { renderLeaderboardHtml } from '../../src/report/experiments/leaderboard-html.ts';
 import { folderWith } from '../support/folders.ts';
 import { page as fixture, serveRoutes } from '../support/sites.ts';
 import { BOARD, FIELD } from './leaderboard-fixture.ts';

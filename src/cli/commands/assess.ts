@@ -17,7 +17,7 @@ export function register(program: Command): void {
   type Flags = AssessOptions & { url?: string };
   answerWith<Flags>(command, EXAMPLES, async ({ url, ...options }, context, files) => {
     const { assess } = await import('../../setup/assess.ts');
-    const { assessmentText } = await import('../../report/scenario-writing.ts');
+    const { assessmentText } = await import('../../report/setup/scenario-text.ts');
     const { countOf } = await import('../../report/format.ts');
     const assessment = await assess({ ...options, files, site: url }, context);
     const { length } = assessment.findings;

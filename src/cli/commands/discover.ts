@@ -24,7 +24,7 @@ export function register(program: Command): void {
   type Flags = DiscoverOptions & { maxTime?: number };
   answerWith<Flags>(command, EXAMPLES, async ({ maxTime, ...options }, context, [site]) => {
     const { discover } = await import('../../setup/discover/discover.ts');
-    const { discoveryText } = await import('../../report/scenario-writing.ts');
+    const { discoveryText } = await import('../../report/setup/scenario-text.ts');
     const discovery = await discover({ ...options, site, maxTimeMs: maxTime }, context);
     const { templates } = discovery;
     const allFailed =

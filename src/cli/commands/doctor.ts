@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .option('--config <file>', 'the config file (default: the nearest cwv.config.*)');
   answerWith<{ config?: string }>(command, ['doctor', 'doctor --json'], async (flags, context) => {
     const { doctor } = await import('../../setup/doctor/doctor.ts');
-    const { doctorClosingLine, doctorText } = await import('../../report/setup-text.ts');
+    const { doctorClosingLine, doctorText } = await import('../../report/setup/project-text.ts');
     const result = await doctor(flags, context);
     return {
       json: result,

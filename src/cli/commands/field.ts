@@ -14,7 +14,7 @@ export function register(program: Command): void {
     ['field snapshot --dry-run', 'field snapshot'],
     async (flags, context) => {
       const { takeFieldSnapshot } = await import('../../field/snapshot.ts');
-      const { snapshotText } = await import('../../report/field-text.ts');
+      const { snapshotText } = await import('../../report/real-users/record-text.ts');
       const result = await takeFieldSnapshot(flags, context);
       return {
         json: result,
@@ -34,7 +34,7 @@ export function register(program: Command): void {
     async (flags, context) => {
       const { loadProject } = await import('../../config/load.ts');
       const { readFieldRecord } = await import('../../field/record.ts');
-      const { fieldRecordText } = await import('../../report/field-text.ts');
+      const { fieldRecordText } = await import('../../report/real-users/record-text.ts');
       const series = await readFieldRecord((await loadProject(context.cwd, flags.config)).root);
       return {
         json: { schemaVersion: 1, series },

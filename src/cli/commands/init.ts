@@ -24,7 +24,7 @@ export function register(program: Command): void {
     ['init', 'init --framework astro --force', 'init --github-workflows'],
     async (flags, context) => {
       const { init } = await import('../../setup/init/init.ts');
-      const { initText } = await import('../../report/setup-text.ts');
+      const { initText } = await import('../../report/setup/project-text.ts');
       const result = await init(flags, context);
       return { json: result, text: (colors) => initText(result, colors) };
     },

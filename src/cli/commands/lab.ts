@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CompareCommandsOptions } from '../../lab/compare-commands.ts';
-import type { LabLocation } from '../../lab/folder.ts';
-import type { RunLabOptions } from '../../lab/run-lab.ts';
-import type { AddVariantOptions, NewLabOptions } from '../../lab/scaffold.ts';
+import type { LabLocation } from '../../lab/filed/folder.ts';
+import type { RunLabOptions } from '../../lab/filed/run-lab.ts';
+import type { AddVariantOptions, NewLabOptions } from '../../lab/filed/scaffold.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import { answerWith } from '../command.ts';
 import { commaList, duration, wholeNumber } from '../flag-values.ts';
@@ -47,7 +47,7 @@ function registerCompare(lab: Command): void {
     ],
     async (flags, context, commands) => {
       const { compareCommands } = await import('../../lab/compare-commands.ts');
-      const { exitCodeOfComparison } = await import('../../verdict/command-comparison.ts');
+      const { exitCodeOfComparison } = await import('../../verdict/variants/command-comparison.ts');
       const view = await import('../../report/lab/comparison-text.ts');
       const options = { ...flags, ...limitsOf(flags), commands, thresholdPercent: flags.threshold };
       const comparison = await compareCommands(options, context);
@@ -81,7 +81,7 @@ function registerNew(lab: Command): void {
     command,
     ["lab new cheaper-model --criterion 'correct >= 0.9' --criterion 'cost < v1' --cases qa.csv"],
     async (flags, context, [slug = '']) => {
-      const { newLab } = await import('../../lab/scaffold.ts');
+      const { newLab } = await import('../../lab/filed/scaffold.ts');
       const { scaffoldText } = await import('../../report/lab/ending-text.ts');
       const options = { ...flags, slug, criteria: flags.criterion, commands: flags.command };
       const made = await newLab(options, context);
@@ -99,7 +99,7 @@ function registerAdd(lab: Command): void {
     command,
     ["lab add --from v2 --title 'a shorter prompt'"],
     async (flags, context, [name]) => {
-      const { addVariant } = await import('../../lab/scaffold.ts');
+      const { addVariant } = await import('../../lab/filed/scaffold.ts');
       const { scaffoldText } = await import('../../report/lab/ending-text.ts');
       const made = await addVariant({ ...flags, lab: name }, context);
       return { json: made, text: () => scaffoldText(made, context.cwd) };
@@ -116,8 +116,8 @@ function registerRun(lab: Command): void {
     withLimits(command),
     ['lab run', 'lab run cheaper-model --jobs 4'],
     async (flags, context, [name]) => {
-      const { runLab } = await import('../../lab/run-lab.ts');
-      const { exitCodeOfLab } = await import('../../verdict/lab-result.ts');
+      const { runLab } = await import('../../lab/filed/run-lab.ts');
+      const { exitCodeOfLab } = await import('../../verdict/variants/result.ts');
       const { labEnding } = await import('../../report/lab/ending-text.ts');
       const result = await runLab({ ...flags, ...limitsOf(flags), lab: name }, context);
       return {
@@ -138,7 +138,7 @@ function registerViews(lab: Command): void {
   for (const [view, description] of Object.entries(views)) {
     const command = onLab(lab, view, description);
     answerWith<LabLocation>(command, [`lab ${view}`], async (flags, context, [name]) => {
-      const { labReport, labStatus } = await import('../../lab/lab-report.ts');
+      const { labReport, labStatus } = await import('../../lab/filed/lab-report.ts');
       const { labEnding } = await import('../../report/lab/ending-text.ts');
       const isReport = view === 'report';
       const result = await (isReport ? labReport : labStatus)({ ...flags, lab: name }, context);

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { ScheduleOptions } from '../../field/schedule/schedule.ts';
-import type { ScheduleStatus } from '../../report/schedule-text.ts';
+import type { ScheduleStatus } from '../../report/real-users/schedule-text.ts';
 import { type Answer, answerWith } from '../command.ts';
 
 const workflows = () => import('../../field/schedule/schedule.ts');
 
 async function statusAnswer(status: ScheduleStatus): Promise<Answer> {
-  const { scheduleText } = await import('../../report/schedule-text.ts');
+  const { scheduleText } = await import('../../report/real-users/schedule-text.ts');
   return { json: { schemaVersion: 1, ...status }, text: (colors) => scheduleText(status, colors) };
 }
 

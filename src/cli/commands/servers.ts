@@ -10,7 +10,7 @@ interface Flags {
 
 const workflows = () => import('../../setup/servers.ts');
 const access = () => import('../../setup/server-access.ts');
-const renderers = () => import('../../report/servers.ts');
+const renderers = () => import('../../report/setup/servers-text.ts');
 
 async function statusAnswer(sides: ServerStatus[]): Promise<Answer> {
   const { statusText } = await renderers();

@@ -6,7 +6,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Project } from '../../config/load.ts';
-import type { LastRun } from '../../report/schedule-text.ts';
+import type { LastRun } from '../../report/real-users/schedule-text.ts';
 import { writeAtomically, writeJson } from '../../system/files.ts';
 import { readIfThere } from '../../system/ledger/files.ts';
 import { shortHash } from '../../system/ledger/lines.ts';

@@ -1,7 +1,7 @@
 // A daily `field snapshot`, through whichever scheduler the machine has.
 import { rm } from 'node:fs/promises';
 import { loadProject, type Project } from '../../config/load.ts';
-import type { ScheduleStatus } from '../../report/schedule-text.ts';
+import type { ScheduleStatus } from '../../report/real-users/schedule-text.ts';
 import type { RunContext } from '../../system/context.ts';
 import { cannotMeasure, type Problem, usageError } from '../../system/errors.ts';
 import { envFileValues, requireSource } from '../sources.ts';

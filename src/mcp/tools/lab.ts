@@ -1,9 +1,9 @@
 // The lab checks its own ranges, so these schemas give only types.
 import { z } from 'zod';
 import { compareCommands } from '../../lab/compare-commands.ts';
-import { labStatus } from '../../lab/lab-report.ts';
-import { runLab } from '../../lab/run-lab.ts';
-import { addVariant, newLab } from '../../lab/scaffold.ts';
+import { labStatus } from '../../lab/filed/lab-report.ts';
+import { runLab } from '../../lab/filed/run-lab.ts';
+import { addVariant, newLab } from '../../lab/filed/scaffold.ts';
 import { commandsBrief, labBrief, scaffoldBrief } from '../../report/lab/briefs.ts';
 import { tool } from '../tool.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Grade, SelftestResult, TrialResult } from '../../verdict/gates/grade-schema.ts';
-import type { Integrity, Leaderboard } from '../../verdict/leaderboard.ts';
+import type { Integrity, Leaderboard } from '../../verdict/gates/leaderboard.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
 import type { Brief } from '../briefs/brief.ts';
 import { countOf, formatValue } from '../format.ts';

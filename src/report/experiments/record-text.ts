@@ -1,4 +1,4 @@
-import type { Integrity, Leaderboard } from '../../verdict/leaderboard.ts';
+import type { Integrity, Leaderboard } from '../../verdict/gates/leaderboard.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
 import { countOf, formatValue } from '../format.ts';
 import { type Colors, inert, table } from '../terminal-text.ts';

@@ -1,5 +1,5 @@
-import type { CommandComparison } from '../../verdict/command-comparison.ts';
-import type { LabResult } from '../../verdict/lab-result.ts';
+import type { CommandComparison } from '../../verdict/variants/command-comparison.ts';
+import type { LabResult } from '../../verdict/variants/result.ts';
 import { type Brief, effectLine } from '../briefs/brief.ts';
 import { colorsFor } from '../terminal-text.ts';
 import { comparisonText } from './comparison-text.ts';

@@ -1,5 +1,8 @@
-import type { CommandComparison, ComparedCommand } from '../../verdict/command-comparison.ts';
 import type { MetricResult } from '../../verdict/metric.ts';
+import type {
+  CommandComparison,
+  ComparedCommand,
+} from '../../verdict/variants/command-comparison.ts';
 import { countOf, formatChange } from '../format.ts';
 import { metricTable } from '../metric-table.ts';
 import { type Colors, inertLine } from '../terminal-text.ts';

@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import type { LabResult } from '../../verdict/lab-result.ts';
+import type { LabResult } from '../../verdict/variants/result.ts';
 import { countOf } from '../format.ts';
 import { type Colors, inertLine, table } from '../terminal-text.ts';
 import { headlineOf, labelOf, reasonFor } from './wording.ts';

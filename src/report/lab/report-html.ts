@@ -1,4 +1,4 @@
-import type { LabResult } from '../../verdict/lab-result.ts';
+import type { LabResult } from '../../verdict/variants/result.ts';
 import { countOf } from '../format.ts';
 import { html } from '../html/markup.ts';
 import { renderPage } from '../html/page.ts';

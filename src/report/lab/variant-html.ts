@@ -1,6 +1,6 @@
-import type { CriterionResult } from '../../verdict/criterion-result.ts';
-import type { LabVariant } from '../../verdict/lab-result.ts';
 import type { PairedValues } from '../../verdict/metric.ts';
+import type { CriterionResult } from '../../verdict/variants/criterion-result.ts';
+import type { LabVariant } from '../../verdict/variants/result.ts';
 import { countOf, formatValue } from '../format.ts';
 import { fileLink, html, type Markup } from '../html/markup.ts';
 import {

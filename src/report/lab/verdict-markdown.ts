@@ -1,4 +1,4 @@
-import type { LabResult, LabVariant } from '../../verdict/lab-result.ts';
+import type { LabResult, LabVariant } from '../../verdict/variants/result.ts';
 import { inertLine } from '../terminal-text.ts';
 import { CRITERION_HEADINGS, criterionCells, labelOf, provenanceOf, reasonFor } from './wording.ts';
 

@@ -1,6 +1,6 @@
 // The lab's sentences, shared by the terminal, verdict.md and the report.
-import type { CriterionResult } from '../../verdict/criterion-result.ts';
-import type { LabResult, LabVariant, VariantResult } from '../../verdict/lab-result.ts';
+import type { CriterionResult } from '../../verdict/variants/criterion-result.ts';
+import type { LabResult, LabVariant, VariantResult } from '../../verdict/variants/result.ts';
 import { countOf, formatChange, formatInterval, formatValue } from '../format.ts';
 
 const STATISTICS = { typical: 'median', mean: 'mean', rate: 'rate', 'every-run': 'rate' };

@@ -1,7 +1,7 @@
 // A verdict from real users: their p75 before and after the day that a change shipped.
 import { mean, median } from '../../stats/summary.ts';
-import { compareAroundShipDate } from '../field-change.ts';
-import { FIELD_METRICS, type FieldSeries } from '../field-series.ts';
+import { compareAroundShipDate } from '../real-users/change.ts';
+import { FIELD_METRICS, type FieldSeries } from '../real-users/series.ts';
 import { labelOf } from '../site-metrics.ts';
 import { signed } from './evidence.ts';
 import { outcomeOf } from './grade.ts';
