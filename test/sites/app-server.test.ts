@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { readdirSync, renameSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
@@ -99,7 +100,10 @@ test('a process that took over the id of a crashed run is neither killed nor wai
   writeFiles(stateDir('processes'), {
     'old.json': { tag: 'tag-of-a-crashed-run', owner: earlier, leader: earlier },
   });
-  const lease = join(folderWith({ [`lease/${stranger.pid}_1_x`]: '' }), 'lease');
+  const lease = join(folderWith(), 'lease');
+  tryLease(lease);
+  const [claim] = readdirSync(lease);
+  renameSync(join(lease, claim), join(lease, claim.replace(/^\d+_\d+/, `${stranger.pid}_1`)));
   reapOrphans();
   expect(tryLease(lease)).not.toBeNull();
   expect(leaseHolder(lease)).toBe(process.pid);

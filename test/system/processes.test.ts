@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { leaseHolder, tryLease } from '../../src/system/leases.ts';
 import { withLock } from '../../src/system/locks.ts';
 import { startProcess } from '../../src/system/processes/start.ts';
 import { startTimeOf } from '../../src/system/processes/table.ts';
@@ -44,4 +45,17 @@ test('holders of a lock take turns, and a waiter can give up', async () => {
   expect(inside.join()).toBe('in,out,in,out,in,out');
   const waiting = () => withLock(path, hold, { signal: AbortSignal.timeout(50) });
   await expect(withLock(path, waiting)).rejects.toThrow(/aborted/);
+});
+
+test("a lease outlasts its holder's sleep, but another machine's must be kept fresh", () => {
+  const [here, elsewhere] = [folderWith(), folderWith()];
+  const age = (dir) => utimesSync(join(dir, readdirSync(dir)[0]), 0, 0);
+  tryLease(here);
+  age(here);
+  expect(tryLease(here)).toBeNull();
+
+  mkdirSync(join(elsewhere, `${process.pid}_1_claim_of-another-host`));
+  expect([tryLease(elsewhere), leaseHolder(elsewhere)]).toEqual([null, null]);
+  age(elsewhere);
+  expect(tryLease(elsewhere)).not.toBeNull();
 });

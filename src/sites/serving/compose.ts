@@ -1,6 +1,6 @@
 // Runs a side as a Docker Compose project of its own.
 import { readdirSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ComposeSettings } from '../../config/site-settings.ts';
 import type { Defer } from '../../system/cleanup.ts';
@@ -48,7 +48,8 @@ export async function startContainers(
 ): Promise<string> {
   // Containers are not our children. The lease is how a later run learns that we died.
   const name = projectNameOf(place.slot);
-  tryLease(join(stateDir('compose'), name));
+  const release = tryLease(join(stateDir('compose'), name));
+  defer(() => release?.());
   defer(() => takeDown(name, context, place.env));
 
   for (const step of settings.setup) {
@@ -78,7 +79,8 @@ export async function startContainers(
 /** Takes down the projects of runs that died without doing so. */
 export async function reapComposeProjects(context: RunContext): Promise<void> {
   for (const name of readdirSync(stateDir('compose'))) {
-    if (tryLease(join(stateDir('compose'), name))) await takeDown(name, context, process.env);
+    const release = tryLease(join(stateDir('compose'), name));
+    if (release) await takeDown(name, context).finally(release);
   }
 }
 
@@ -89,7 +91,6 @@ async function takeDown(name: string, context: RunContext, env = process.env): P
   const down = startProcess(command, { env, stdio: 'ignore' });
   const exit = await exitOf(down, AbortSignal.timeout(DOWN_TIMEOUT_MS)).catch(() => null);
   await down.stop();
-  await rm(join(stateDir('compose'), name), { recursive: true, force: true });
   if (exit?.code === 0) return;
   const message = `The Compose project ${name} could not be taken down. Look for it with \`docker compose ls --all\`.`;
   context.onProgress({ kind: 'note', message });

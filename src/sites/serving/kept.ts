@@ -9,7 +9,7 @@ import type { Defer } from '../../system/cleanup.ts';
 import type { Progress, RunContext } from '../../system/context.ts';
 import { cannotMeasure, HarnessError, type Problem } from '../../system/errors.ts';
 import type { Repository } from '../../system/git.ts';
-import { leaseHolder, tryLease } from '../../system/leases.ts';
+import { leaseHolder, tryLease, waitForLease } from '../../system/leases.ts';
 import { packagePath, stateDir } from '../../system/paths.ts';
 import { sendSignal } from '../../system/processes/table.ts';
 import { reapOrphans } from '../../system/processes/trees.ts';
@@ -78,11 +78,9 @@ export async function waitToUseKept(
   defer: Defer,
   context: RunContext,
 ): Promise<void> {
-  for (let tries = 0; !tryToUseKept(repository, role, defer); tries++) {
-    const message = `Another run is using the ${role}. Waiting for it to end.`;
-    if (tries === 0) context.onProgress({ kind: 'note', message });
-    await sleep(POLL_MS * (4 + Math.random()), undefined, { signal: context.signal });
-  }
+  const message = `Another run is using the ${role}. Waiting for it to end.`;
+  const onWait = () => context.onProgress({ kind: 'note', message });
+  defer(await waitForLease(keptFiles(repository, role).user, { signal: context.signal, onWait }));
 }
 
 /** Starts or restarts the side unless it is running, answering and up to date. */
