@@ -1,6 +1,6 @@
 import { colorsFor, inert } from '../report/terminal-text.ts';
 import type { RunContext } from '../system/context.ts';
-import { HarnessError, toProblem } from '../system/errors.ts';
+import { HarnessError, problemText, toProblem } from '../system/errors.ts';
 import { EXIT } from '../verdict/exit-codes.ts';
 import type { Answer } from './command.ts';
 import { progressView } from './progress-view.ts';
@@ -67,7 +67,7 @@ function failureAnswer(error: unknown, interrupted: boolean, { verbose }: Shared
     json: { error: problem },
     text: () => '',
     exitCode: isUsage ? EXIT.usage : EXIT.cannotMeasure,
-    closingLine: `${stack}Error ${problem.code}: ${problem.message}\n${problem.nextStep}`,
+    closingLine: stack + problemText(problem),
   };
 }
 

@@ -5,7 +5,7 @@ import { loadJob } from '../compare/github/job.ts';
 import { renderMarkdown, renderProblemMarkdown } from '../report/markdown.ts';
 import { closingLine, renderTerminal } from '../report/terminal.ts';
 import type { RunContext } from '../system/context.ts';
-import { cannotMeasure, usageError } from '../system/errors.ts';
+import { cannotMeasure, problemText, usageError } from '../system/errors.ts';
 import { EXIT } from '../verdict/exit-codes.ts';
 import type { Answer } from './command.ts';
 import { execute } from './execute.ts';
@@ -41,10 +41,7 @@ const STEPS: Record<string, (context: RunContext) => Promise<Partial<Answer>>> =
     if (failure) {
       const { problem, exitCode } = failure;
       await announce(() => renderProblemMarkdown(problem, { title }));
-      return {
-        exitCode,
-        closingLine: `Error ${problem.code}: ${problem.message}\n${problem.nextStep}`,
-      };
+      return { exitCode, closingLine: problemText(problem) };
     }
     const report = await readResult({ dir: runDir }, context);
     if (!inputs.shard) {

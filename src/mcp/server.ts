@@ -1,5 +1,5 @@
 // Puts the tools on the protocol: each call becomes a job, and no call outlasts a client's patience.
-import { statSync } from 'node:fs';
+
 import { resolve } from 'node:path';
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { z } from 'zod';
@@ -7,6 +7,7 @@ import type { WarmEngine } from '../compare/warm-engine.ts';
 import { type Brief, renderBrief } from '../report/briefs/brief.ts';
 import { inertLine } from '../report/terminal-text.ts';
 import { usageError } from '../system/errors.ts';
+import { isFolder } from '../system/folders.ts';
 import { packageVersion } from '../system/paths.ts';
 import { within } from '../system/timeouts.ts';
 import { errorBrief, type Job, type Jobs } from './jobs.ts';
@@ -94,7 +95,7 @@ function addTool(server: McpServer, tool: Tool, { cwd: home, jobs, engine }: Wor
 }
 
 function existingFolder(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  if (isFolder(path)) return path;
   throw usageError('BAD_OPTION', `There is no folder ${path}.`, "Give the app's folder as cwd.");
 }
 

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
+import { isFile, portablePath } from '../system/folders.ts';
 import { wildcard } from '../system/patterns.ts';
 import type { Scenario } from './load.ts';
 
@@ -19,8 +19,10 @@ export async function filterScenarios<Named extends Pick<Scenario, 'name' | 'jou
 
   const kept = new Set<Named>();
   for (const term of await termsOf(filter, cwd)) {
-    const file = relative(root, resolve(cwd, term)).replaceAll('\\', '/');
-    const inFile = scenarios.filter(({ journey }) => journey.filePath?.endsWith(file || '\0'));
+    const file = portablePath(root, resolve(cwd, term));
+    const inFile = scenarios.filter(
+      ({ journey }) => journey.filePath && `/${journey.filePath}`.endsWith(`/${file}`),
+    );
     const exact = scenarios.filter(({ name }) => name === term);
     const matching = [inFile, exact, scenarios.filter(({ name }) => matches(name, term))];
     const found = matching.find((list) => list.length > 0);
@@ -39,8 +41,7 @@ export async function filterScenarios<Named extends Pick<Scenario, 'name' | 'jou
 
 async function termsOf(filter: string, cwd: string): Promise<string[]> {
   const path = resolve(cwd, filter);
-  const isList =
-    !/\.[cm]?[jt]s$/.test(filter) && statSync(path, { throwIfNoEntry: false })?.isFile();
+  const isList = !/\.[cm]?[jt]s$/.test(filter) && isFile(path);
   const terms = isList ? (await readText(path)).split('\n') : filter.split(',');
   return terms.map((term) => term.trim()).filter(Boolean);
 }

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Journey } from '../config/journey.ts';
 import type { Project } from '../config/load.ts';
 import { pagePath } from '../config/pages.ts';
 import { messageOf, usageError } from '../system/errors.ts';
+import { portablePath } from '../system/folders.ts';
 import { importUserModule } from '../system/user-modules.ts';
 import { type Declaration, declaredBy } from './define.ts';
 import { scenarioOptionsSchema } from './options.ts';
@@ -28,7 +29,7 @@ export function scenarioFiles({ root, config }: Project): string[] {
   if (!existsSync(dir)) return [];
   return readdirSync(dir, { recursive: true, encoding: 'utf8' })
     .filter((file) => /\.abtest\.[cm]?[jt]s$/.test(file) && !file.includes('node_modules'))
-    .map((file) => relative(root, join(dir, file)).replaceAll('\\', '/'))
+    .map((file) => portablePath(root, join(dir, file)))
     .sort();
 }
 

@@ -1,6 +1,7 @@
 // Finds the scenarios that can pass falsely: by reading them and, given a site, by running them.
-import { existsSync, statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Page } from 'playwright-core';
 import { type PlannedTest, testsOf } from '../compare/tests.ts';
 import { visregOptions } from '../config/check-settings.ts';
@@ -12,6 +13,7 @@ import { type Finding, finding, type Whereabouts } from '../scenarios/assess/fin
 import { loadScenarios, scenarioFiles } from '../scenarios/load.ts';
 import { type RunContext, runContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
+import { isFolder, portablePath } from '../system/folders.ts';
 import type { Assessment } from '../verdict/scenario-writing.ts';
 import { fewAtOnce, type TrialSite, withTrialSite } from './trial-site.ts';
 
@@ -34,10 +36,9 @@ export async function assess(
   const filesAt = (path: string) => {
     const scenarioDir = resolve(context.cwd, path);
     if (/\.[cm]?[jt]s$/.test(path) && existsSync(scenarioDir)) {
-      return [relative(project.root, scenarioDir).replaceAll('\\', '/')];
+      return [portablePath(project.root, scenarioDir)];
     }
-    const isFolder = statSync(scenarioDir, { throwIfNoEntry: false })?.isDirectory();
-    const found = isFolder
+    const found = isFolder(scenarioDir)
       ? scenarioFiles({ ...project, config: { ...project.config, scenarioDir } })
       : [];
     if (found.length > 0) return found;

@@ -2,7 +2,7 @@
 // so that the Action and the command are always of one release.
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { loadProject } from '../config/load.ts';
 import {
@@ -13,7 +13,7 @@ import {
 } from '../sites/detection/packages.ts';
 import { usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
-import { foldersUpToRepository } from '../system/folders.ts';
+import { foldersUpToRepository, portablePath } from '../system/folders.ts';
 import { packagePath } from '../system/paths.ts';
 import type { FileChange } from '../verdict/setup.ts';
 import { type InitPlan, writeUnlessThere } from './init/steps.ts';
@@ -37,7 +37,7 @@ export async function writeGithubWorkflows(
   }
   const folders = foldersUpToRepository(dir);
   const root = folders.at(-1) ?? dir;
-  const fromRoot = (path: string) => relative(root, path).replaceAll('\\', '/') || '.';
+  const fromRoot = (path: string) => portablePath(root, path) || '.';
   const { field, baseline = config.baseline ?? 'main' } = (await loadProject(dir)).config;
   const hasFieldSource = Boolean(field.crux ?? field.rumCommand);
   const { setup, installedAt, todo } = await installationOf(folders, fromRoot);

@@ -1,19 +1,17 @@
 // Reads a side's logs, and runs commands in it.
 import type { StdioOptions } from 'node:child_process';
-import { buildSide, workplaceIn } from '../sites/building/build.ts';
 import type { Plan } from '../sites/building/plan.ts';
 import { distrustBuild } from '../sites/building/slots.ts';
-import { exitOf, logFileOf, STEPS, withPorts } from '../sites/building/steps.ts';
+import { logFileOf, STEPS, withPorts } from '../sites/building/steps.ts';
 import { composeCommand } from '../sites/serving/compose.ts';
 import { lastKept, runningKept } from '../sites/serving/kept.ts';
-import { reservePorts } from '../sites/serving/ports.ts';
-import { onPorts } from '../sites/serving/serve.ts';
+import { placeForCommand } from '../sites/serving/serve.ts';
 import { ROLES } from '../sites/site.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
 import { lastLines } from '../system/logs.ts';
-import { type Command, startProcess } from '../system/processes/start.ts';
+import { type Command, exitOf, startProcess } from '../system/processes/start.ts';
 import {
   oneOf,
   plansFor,
@@ -51,9 +49,7 @@ export async function runInSide(
   const [plan] = (await plansFor(startedAs(setting), [role], setting, context)) as [Plan];
   const running = runningKept(setting.repository, role);
   return withCleanup(async (defer) => {
-    const place = running
-      ? onPorts(workplaceIn(running.slot, plan), running.ports)
-      : onPorts(await buildSide(plan, defer, context), await reservePorts(role, defer));
+    const place = await placeForCommand(plan, running, defer, context);
     // The command may change the files, so they no longer stand for the commit.
     await distrustBuild(place.slot);
     const { command, stdio } = options;

@@ -1,6 +1,6 @@
 // Which commit a ref or the default baseline means, and what to do when this clone lacks it.
 import { cannotMeasure, type HarnessError, usageError } from '../system/errors.ts';
-import { git, mergeBase, type Repository, resolveCommit, tryGit } from '../system/git.ts';
+import { isShallow, mergeBase, type Repository, resolveCommit, tryGit } from '../system/git.ts';
 
 const USUAL_BRANCHES = ['main', 'master'];
 
@@ -53,13 +53,13 @@ export async function defaultBaseline(
 
 /** The error for a clone that was made with only part of its remote; null for a whole one. */
 export async function notFetched({ root }: Repository, ref: string): Promise<HarnessError | null> {
-  const isShallow = (await git(root, ['rev-parse', '--is-shallow-repository'])) === 'true';
+  const shallow = await isShallow(root);
   const fetched = await tryGit(root, ['config', '--get-all', 'remote.origin.fetch']);
-  if (!isShallow && (fetched === null || fetched.includes('*'))) return null;
-  const deepen = isShallow ? ' --unshallow' : '';
+  if (!shallow && (fetched === null || fetched.includes('*'))) return null;
+  const deepen = shallow ? ' --unshallow' : '';
   return cannotMeasure(
     'BASELINE_NOT_FETCHED',
-    `This clone is ${isShallow ? 'shallow' : 'of one branch'}, and lacks "${ref}" or the history back to it.`,
+    `This clone is ${shallow ? 'shallow' : 'of one branch'}, and lacks "${ref}" or the history back to it.`,
     `Run \`git fetch${deepen} --tags origin "+refs/heads/*:refs/remotes/origin/*"\`. In GitHub Actions, give actions/checkout \`fetch-depth: 0\`.`,
   );
 }

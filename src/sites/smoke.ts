@@ -2,11 +2,9 @@ import type { Project } from '../config/load.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { HarnessError, type Problem, toProblem } from '../system/errors.ts';
-import { buildSide, workplaceIn } from './building/build.ts';
 import { clearLog, logFileOf, runStep } from './building/steps.ts';
 import { runningKept, servingKey, tryToUseKept } from './serving/kept.ts';
-import { reservePorts } from './serving/ports.ts';
-import { onPorts } from './serving/serve.ts';
+import { placeForCommand } from './serving/serve.ts';
 import type { Sides } from './sides.ts';
 
 export interface SmokeOutcome {
@@ -30,9 +28,7 @@ export async function runSmoke(
     const { repository } = plan.snapshot;
     const running = runningKept(repository, plan.role);
     const isKept = running?.key === servingKey(plan) && tryToUseKept(repository, plan.role, defer);
-    const place = isKept
-      ? onPorts(workplaceIn(running.slot, plan), running.ports)
-      : onPorts(await buildSide(plan, defer, context), await reservePorts(plan.role, defer));
+    const place = await placeForCommand(plan, isKept ? running : null, defer, context);
     const logFile = logFileOf(place.slot, 'smoke');
     context.onProgress({ kind: 'note', message: 'Running the smoke command.' });
     clearLog(place.slot, 'smoke');

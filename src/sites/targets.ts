@@ -1,9 +1,10 @@
 // What the names on a command line mean: an address, a folder, a git ref or the working tree.
-import { statSync } from 'node:fs';
+
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Project } from '../config/load.ts';
 import { usageError } from '../system/errors.ts';
+import { isFile, isFolder } from '../system/folders.ts';
 import { type Repository, repositoryOf, tryGit } from '../system/git.ts';
 import { addressLabel, addressOf, hasScheme } from './addresses.ts';
 import { type Plan, planSide, saysHowToServe } from './building/plan.ts';
@@ -77,14 +78,8 @@ export async function targetOf(
 }
 
 function folderAt(path: string, label: string): Target | null {
-  let isFolder: boolean;
-  try {
-    isFolder = statSync(path).isDirectory();
-  } catch {
-    return null;
-  }
-  if (isFolder) return { kind: 'folder', label, dir: path, page: '' };
-  if (!/\.x?html?$/i.test(path)) return null;
+  if (isFolder(path)) return { kind: 'folder', label, dir: path, page: '' };
+  if (!/\.x?html?$/i.test(path) || !isFile(path)) return null;
   return { kind: 'folder', label, dir: dirname(path), page: encodeURIComponent(basename(path)) };
 }
 

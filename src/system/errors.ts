@@ -44,3 +44,7 @@ export function toProblem(error: unknown): Problem {
     nextStep: 'Run again with --verbose to see where this happened.',
   };
 }
+
+export function problemText({ code, message, nextStep }: Problem): string {
+  return `Error ${code}: ${message}\n${nextStep}`;
+}

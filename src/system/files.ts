@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stateDir } from './paths.ts';
 
 /** Reads UTF-8 text, without its byte-order mark. */
 export async function readText(path: string): Promise<string> {
@@ -15,4 +18,20 @@ export async function writeAtomically(path: string, content: string | Uint8Array
 
 export function writeJson(path: string, value: unknown): Promise<void> {
   return writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** A note that we left for ourselves. Null if it is missing, damaged or of another version. */
+export function readOwnJson<T>(path: string, version: number): T | null {
+  try {
+    const value = JSON.parse(readFileSync(path, 'utf8'));
+    return value.version === version ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Runs `work` with an empty private folder, which then goes. */
+export async function withScratchFolder<T>(work: (dir: string) => Promise<T>): Promise<T> {
+  const dir = await mkdtemp(join(stateDir('scratch'), 'work-'));
+  return work(dir).finally(() => rm(dir, { recursive: true, force: true }));
 }

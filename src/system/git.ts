@@ -1,10 +1,11 @@
 // Git, run with no shell and no prompts. Only `git` itself can change a branch, index or file.
+
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { cp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { cannotMeasure, HarnessError } from './errors.ts';
-import { stateDir } from './paths.ts';
+import { withScratchFolder } from './files.ts';
 
 export interface Repository {
   /** The top of the working tree. */
@@ -23,18 +24,21 @@ interface GitOptions {
 }
 
 /** Git sets these for its hooks. Inherited, they would aim every command at the hook's repository. */
-export const GIT_LOCATION_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
+const GIT_LOCATION_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
+
+/** Our variables, fit for a command that may run git in any folder. */
+export function envForGit(): Record<string, string> {
+  const kept = Object.entries(process.env).filter(([name]) => !GIT_LOCATION_VARIABLE.test(name));
+  return Object.fromEntries(kept) as Record<string, string>;
+}
 
 /** Never part of a site, even where nobody has told git to ignore them. */
 const NOT_SOURCE = ['node_modules', 'compare-results', 'audit-results'];
 
 /** Returns stdout without its last line break. Throws `GIT_FAILED` with git's own words. */
 export function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !GIT_LOCATION_VARIABLE.test(name),
-  );
   const env = {
-    ...Object.fromEntries(inherited),
+    ...envForGit(),
     GIT_TERMINAL_PROMPT: '0',
     GIT_OPTIONAL_LOCKS: '0',
     ...options.env,
@@ -81,6 +85,10 @@ export async function resolveCommit(cwd: string, ref: string): Promise<string | 
   return tryGit(cwd, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
 }
 
+export async function isShallow(cwd: string): Promise<boolean> {
+  return (await git(cwd, ['rev-parse', '--is-shallow-repository'])) === 'true';
+}
+
 export function treeOf(cwd: string, commit: string): Promise<string> {
   return git(cwd, ['rev-parse', '--verify', `${commit}^{tree}`]);
 }
@@ -95,18 +103,12 @@ export function mergeBase(cwd: string, commit: string, ...others: string[]) {
  * index, and adds only unreferenced objects, which git collects in time.
  * `exclude` has files or folders, from the root, whose changes are left out.
  */
-export async function workingTreeHash(
-  repository: Repository,
-  exclude: string[] = [],
-): Promise<string> {
-  const scratch = await mkdtemp(join(stateDir('scratch'), 'index-'));
-  const env = { GIT_INDEX_FILE: join(scratch, 'index') };
-  const index = join(repository.gitDir, 'index');
-  const run = (...args: string[]) =>
-    git(repository.root, ['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', ...args], {
-      env,
-    });
-  try {
+export function workingTreeHash(repository: Repository, exclude: string[] = []): Promise<string> {
+  return withScratchFolder(async (scratch) => {
+    const env = { GIT_INDEX_FILE: join(scratch, 'index') };
+    const index = join(repository.gitDir, 'index');
+    const settings = ['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false'];
+    const run = (...args: string[]) => git(repository.root, [...settings, ...args], { env });
     // Git reads again only files as new as the index, so the copy must keep the index's time.
     if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
     // Git refuses a plain path to an ignored file, even to exclude it, but takes any pattern.
@@ -115,10 +117,8 @@ export async function workingTreeHash(
       ...exclude.map(literalGlob).flatMap((path) => [path, `${path}/**`]),
     ];
     await run('add', '--all', '--', '.', ...patterns.map((glob) => `:(exclude,glob)${glob}`));
-    return await run('write-tree');
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    return run('write-tree');
+  });
 }
 
 function literalGlob(path: string): string {

@@ -140,7 +140,7 @@ test.each([
       ...needing('vite'),
       'vite.config.ts': "{ base: '/shop/' }",
       'public/sitemap.xml':
-        '<loc>https://example.com/shop/p/1</loc><loc>https://example.com/shop/p/2</loc>',
+        '<urlset><url><loc>https://example.com/shop/p/1</loc></url><url><loc>https://example.com/shop/p/2</loc></url></urlset>',
     },
     'vite preview --port {port} --strictPort',
     ['/shop/', '/shop/p/1'],

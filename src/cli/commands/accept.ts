@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { AcceptOptions } from '../../compare/accept.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = [
   'accept --reason "New brand colours"',
@@ -14,7 +15,7 @@ export function register(program: Command): void {
     .requiredOption('--reason <text>', 'why they are intended')
     .option('--filter <tests>', 'a pattern, a list or a file that names the tests to accept')
     .option('--out <dir>', 'where the results are (default: compare-results)')
-    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)');
+    .option(...FLAG.config);
 
   answerWith<AcceptOptions>(command, EXAMPLES, async (flags, context) => {
     const { accept } = await import('../../compare/accept.ts');

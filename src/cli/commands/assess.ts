@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { AssessOptions } from '../../setup/assess.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = ['assess', 'assess ab-tests/cart.abtest.ts --url localhost:3000'];
 
@@ -11,8 +12,8 @@ export function register(program: Command): void {
     .description('find scenarios that can pass falsely')
     .argument('[files...]', 'scenario files or folders (default: all scenarios)')
     .option('--url <site>', 'also run them once on a URL, a folder, or . for the working tree')
-    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)')
-    .option('--ignore-https-errors', 'accept self-signed certificates');
+    .option(...FLAG.config)
+    .option(...FLAG.ignoreHttpsErrors);
 
   type Flags = AssessOptions & { url?: string };
   answerWith<Flags>(command, EXAMPLES, async ({ url, ...options }, context, files) => {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { BisectOptions } from '../../compare/bisect/bisect.ts';
 import { answerWith } from '../command.ts';
 import { commaList } from '../flag-values.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = ['bisect v2.0.0 main', 'bisect v2.0.0 HEAD --metric tbt --pages /search'];
 
@@ -15,9 +16,9 @@ export function register(program: Command): void {
       'pages to look at; the search follows the one that changed most',
       commaList,
     )
-    .option('--viewports <names>', 'phone, tablet, desktop (default: phone)', commaList)
-    .option('--filter <tests>', 'a pattern, a list or a file that names the tests to run')
-    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)');
+    .option(...FLAG.viewports('phone'))
+    .option(...FLAG.filter)
+    .option(...FLAG.config);
 
   answerWith<BisectOptions>(command, EXAMPLES, async (flags, context, [good = '', bad = '']) => {
     const { bisect } = await import('../../compare/bisect/bisect.ts');

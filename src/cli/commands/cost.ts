@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { CostOptions } from '../../compare/cost.ts';
 import { answerWith } from '../command.ts';
-import { commaList, wholeNumber } from '../flag-values.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = ["cost chat-widget.js '*.woff2'", 'cost --url localhost:3000'];
 
@@ -10,12 +10,12 @@ export function register(program: Command): void {
     .command('cost [patterns...]')
     .description('measure what some requests cost; with no pattern, rank the third parties')
     .option('--url <site>', 'a URL, a folder or a git ref (default: the working tree)')
-    .option('--pages <paths>', 'pages to measure, such as /,/pricing', commaList)
-    .option('--viewports <names>', 'phone, tablet, desktop (default: phone)', commaList)
-    .option('--filter <tests>', 'a pattern, a list or a file that names the tests to run')
-    .option('--rounds <n>', 'take exactly this many rounds', wholeNumber)
-    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)')
-    .option('--ignore-https-errors', 'accept self-signed certificates');
+    .option(...FLAG.pages('measure'))
+    .option(...FLAG.viewports('phone'))
+    .option(...FLAG.filter)
+    .option(...FLAG.rounds)
+    .option(...FLAG.config)
+    .option(...FLAG.ignoreHttpsErrors);
 
   answerWith<CostOptions>(command, EXAMPLES, async (flags, context, patterns) => {
     const { cost } = await import('../../compare/cost.ts');

@@ -3,6 +3,7 @@ import type { DiscoverOptions } from '../../setup/discover/discover.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import { answerWith } from '../command.ts';
 import { duration, wholeNumber } from '../flag-values.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = [
   'discover                     build and serve the working tree, then crawl it',
@@ -18,8 +19,8 @@ export function register(program: Command): void {
     .option('--max-time <time>', 'crawl for at most this long (default: 40s)', duration)
     .option('--max-scenarios <n>', 'write at most this many (default: 12)', wholeNumber)
     .option('--dry-run', 'print the scenarios, and write nothing')
-    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)')
-    .option('--ignore-https-errors', 'accept self-signed certificates');
+    .option(...FLAG.config)
+    .option(...FLAG.ignoreHttpsErrors);
 
   type Flags = DiscoverOptions & { maxTime?: number };
   answerWith<Flags>(command, EXAMPLES, async ({ maxTime, ...options }, context, [site]) => {

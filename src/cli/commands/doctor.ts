@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 export function register(program: Command): void {
   const command = program
     .command('doctor')
     .description('check the browser, config, git, build, servers, pages and this machine')
-    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)');
+    .option(...FLAG.config);
   answerWith<{ config?: string }>(command, ['doctor', 'doctor --json'], async (flags, context) => {
     const { doctor } = await import('../../setup/doctor/doctor.ts');
     const { doctorClosingLine, doctorText } = await import('../../report/setup/project-text.ts');

@@ -1,10 +1,15 @@
 import type { Command } from 'commander';
+import { problemText } from '../../system/errors.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 export function register(program: Command): void {
   const field = program.command('field').description("keep a record of real users' vitals");
   const subcommand = (name: string, description: string) =>
-    field.command(name).description(description).option('--config <file>', 'the config file');
+    field
+      .command(name)
+      .description(description)
+      .option(...FLAG.config);
 
   answerWith<{ config?: string; dryRun?: boolean }>(
     subcommand('snapshot', 'append the latest p75s from your RUM command or CrUX').option(
@@ -22,7 +27,7 @@ export function register(program: Command): void {
         exitCode: result.exitCode,
         closingLine: result.sources
           .flatMap(({ problem }) => problem ?? [])
-          .map(({ code, message, nextStep }) => `Error ${code}: ${message}\n${nextStep}`)
+          .map(problemText)
           .join('\n'),
       };
     },

@@ -6,6 +6,7 @@ import type { AddVariantOptions, NewLabOptions } from '../../lab/filed/scaffold.
 import { EXIT } from '../../verdict/exit-codes.ts';
 import { answerWith } from '../command.ts';
 import { commaList, duration, wholeNumber } from '../flag-values.ts';
+import { FLAG } from '../shared-flags.ts';
 
 interface LimitFlags {
   timeout?: number;
@@ -34,7 +35,7 @@ function registerCompare(lab: Command): void {
     .option('--higher <metrics>', 'printed metrics that are better when higher', commaList)
     .option('--lower <metrics>', 'printed metrics that are better when lower', commaList)
     .option('--prepare <command>', 'run untimed before every run; once, or once per command', each)
-    .option('--rounds <n>', 'take exactly this many rounds', wholeNumber)
+    .option(...FLAG.rounds)
     .option('--max-rounds <n>', 'stop by this round (default: 40)', wholeNumber)
     .option('--threshold <percent>', 'the smallest change that matters (default: 3%)', amount('%'))
     .option('--fail-if-worse', 'exit with 1 when a command is worse than the first');

@@ -2,13 +2,14 @@ import { relative } from 'node:path';
 import type { Command } from 'commander';
 import type { LeaderboardOptions } from '../../experiments/leaderboard.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 export function register(program: Command): void {
   const command = program
     .command('leaderboard')
     .description("list every trial, and whether it still clears today's bar")
     .option('--html [file]', 'also write a page of plots (default: in harness/experiments/)')
-    .option('--config <file>', 'the config file');
+    .option(...FLAG.config);
   answerWith<LeaderboardOptions>(
     command,
     ['leaderboard', 'leaderboard --html'],

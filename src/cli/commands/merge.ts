@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import type { MergeOptions } from '../../compare/merge.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = [
   'merge shard-1 shard-2 shard-3',
@@ -13,8 +14,8 @@ export function register(program: Command): void {
     .command('merge')
     .description('join the shards of `compare --shard` into one report')
     .argument('<dirs...>', "each shard's folder, or a folder of them")
-    .option('--out <dir>', 'where results go (default: compare-results)')
-    .option('--keep-old-results', 'keep every run, not just the last 20');
+    .option(...FLAG.out('compare-results'))
+    .option(...FLAG.keepOldResults);
 
   answerWith<Omit<MergeOptions, 'dirs'>>(command, EXAMPLES, async (flags, context, dirs) => {
     const { merge } = await import('../../compare/merge.ts');

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { NewOptions } from '../../experiments/register.ts';
 import { answerWith } from '../command.ts';
 import { commaList, wholeNumber } from '../flag-values.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = [
   'new --name 0001-smaller-hero --pages / --hypothesis "The hero image holds up the LCP"',
@@ -26,7 +27,7 @@ export function register(program: Command): void {
     .option('--rounds <n>', 'rounds for each test (default: enough to clear the bar)', wholeNumber)
     .option('--declare <changes>', 'what is meant to change: lcp-element, content', commaList)
     .option('--amend-gates <reason>', 'put weaker gates on record')
-    .option('--config <file>', 'the config file');
+    .option(...FLAG.config);
   answerWith<NewOptions>(command, EXAMPLES, async (flags, context) => {
     const { newExperiment } = await import('../../experiments/register.ts');
     const { registrationText } = await import('../../report/experiments/grade-text.ts');

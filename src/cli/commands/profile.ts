@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ProfileOptions } from '../../audit/options.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = [
   'profile --page /pricing',
@@ -17,8 +18,8 @@ export function register(program: Command): void {
     .option('--url <site>', 'a URL, a folder or a git ref, in place of a variant')
     .option('--viewport <name>', 'phone, tablet or desktop (default: phone)')
     .option('--save <file>', "write Lighthouse's whole result to this file")
-    .option('--config <file>', 'the config file (default: the nearest cwv.config.*)')
-    .option('--ignore-https-errors', 'accept self-signed certificates');
+    .option(...FLAG.config)
+    .option(...FLAG.ignoreHttpsErrors);
 
   answerWith<ProfileOptions>(command, EXAMPLES, async (flags, context) => {
     const { profile } = await import('../../audit/profile.ts');

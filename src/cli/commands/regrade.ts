@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { RegradeOptions } from '../../experiments/run.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const EXAMPLES = [
   'regrade --experiment 0001 --profile cls     counted as a trial',
@@ -11,10 +12,10 @@ export function register(program: Command): void {
   const command = program
     .command('regrade')
     .description("grade an experiment's stored samples again, as a new record")
-    .requiredOption('--experiment <NNNN>', 'its number or name')
+    .requiredOption(...FLAG.experiment)
     .option('--profile <name>', 'the objective (default: the registered one)')
     .option('--raw <folder>', 'such as raw-rerun-1 (default: the latest run that ended)')
-    .option('--config <file>', 'the config file');
+    .option(...FLAG.config);
   answerWith<RegradeOptions>(command, EXAMPLES, async (flags, context) => {
     const { regrade } = await import('../../experiments/run.ts');
     const { trialAnswer } = await import('../trial-answer.ts');

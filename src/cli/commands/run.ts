@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import type { RunOptions } from '../../experiments/run.ts';
 import { answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 export function register(program: Command): void {
   const command = program
     .command('run')
     .description('run a registered experiment as a counted trial: PROMOTE or ITERATE')
-    .requiredOption('--experiment <NNNN>', 'its number or name')
+    .requiredOption(...FLAG.experiment)
     .option('--candidate <ref>', 'a git ref (default: the working tree)')
-    .option('--keep-lhr', "with the Lighthouse sampler, keep Lighthouse's reports")
-    .option('--config <file>', 'the config file');
+    .option(...FLAG.keepLhr)
+    .option(...FLAG.config);
   answerWith<RunOptions>(command, ['run --experiment 0001'], async (flags, context) => {
     const { runExperiment } = await import('../../experiments/run.ts');
     const { trialAnswer } = await import('../trial-answer.ts');

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { ScheduleOptions } from '../../field/schedule/schedule.ts';
 import type { ScheduleStatus } from '../../report/real-users/schedule-text.ts';
 import { type Answer, answerWith } from '../command.ts';
+import { FLAG } from '../shared-flags.ts';
 
 const workflows = () => import('../../field/schedule/schedule.ts');
 
@@ -13,7 +14,10 @@ async function statusAnswer(status: ScheduleStatus): Promise<Answer> {
 export function register(program: Command): void {
   const schedule = program.command('schedule').description('take a field snapshot every day');
   const subcommand = (name: string, description: string) =>
-    schedule.command(name).description(description).option('--config <file>', 'the config file');
+    schedule
+      .command(name)
+      .description(description)
+      .option(...FLAG.config);
 
   answerWith<ScheduleOptions>(
     subcommand('install', "add this project's daily entry, or replace it")

@@ -4,6 +4,7 @@ import type { SelftestOptions } from '../../experiments/selftest.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import { answerWith } from '../command.ts';
 import { wholeNumber } from '../flag-values.ts';
+import { FLAG } from '../shared-flags.ts';
 
 export function register(program: Command): void {
   const command = program
@@ -12,7 +13,7 @@ export function register(program: Command): void {
     .option('--ref <ref>', 'a git ref, or . for the working tree (default: HEAD)')
     .option('--profile <name>', 'the objective whose metric is checked (default: lcp)')
     .option('--rounds <n>', 'rounds for each test', wholeNumber)
-    .option('--config <file>', 'the config file');
+    .option(...FLAG.config);
   answerWith<SelftestOptions>(command, ['selftest'], async (flags, context) => {
     const { selftest } = await import('../../experiments/selftest.ts');
     const { selftestText } = await import('../../report/experiments/grade-text.ts');

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { ServerStatus } from '../../verdict/setup.ts';
 import { type Answer, answerWith } from '../command.ts';
 import { wholeNumber } from '../flag-values.ts';
+import { FLAG } from '../shared-flags.ts';
 
 interface Flags {
   config?: string;
@@ -22,7 +23,10 @@ export function register(program: Command): void {
     .command('servers')
     .description('keep both sides running between comparisons');
   const subcommand = (usage: string, description: string) =>
-    servers.command(usage).description(description).option('--config <file>', 'the config file');
+    servers
+      .command(usage)
+      .description(description)
+      .option(...FLAG.config);
 
   answerWith<Flags & { target?: string }>(
     subcommand('build [baseline] [candidate]', 'build the sides into the cache').option(

@@ -1,6 +1,6 @@
 // The commit to hold a pull request against, in a clone that may be one commit deep.
 import { cannotMeasure, messageOf, usageError } from '../../system/errors.ts';
-import { git, mergeBase, resolveCommit } from '../../system/git.ts';
+import { git, isShallow, mergeBase, resolveCommit } from '../../system/git.ts';
 import type { WorkflowEvent } from './event.ts';
 
 export async function baseCommitOf(
@@ -33,9 +33,6 @@ export async function baseCommitOf(
     'Run on `pull_request`, and leave `ref` out of actions/checkout.',
   );
 }
-
-const isShallow = async (cwd: string) =>
-  (await git(cwd, ['rev-parse', '--is-shallow-repository'])) === 'true';
 
 async function fetched(commit: string, cwd: string): Promise<string> {
   if (await resolveCommit(cwd, commit)) return commit;

@@ -1,6 +1,8 @@
 // Reads scenario files, without running them, for the ways in which they can pass falsely.
-import { relative, resolve } from 'node:path';
+
+import { resolve } from 'node:path';
 import * as t from '@babel/types';
+import { portablePath } from '../../system/folders.ts';
 import { type Finding, finding, type Rule, type Whereabouts } from './findings.ts';
 import { faultsInSteps, shapeOf } from './rules.ts';
 import {
@@ -35,7 +37,7 @@ export function assessFiles(
   const firstWith = new Map<string, Whereabouts>();
   const whereIs = (scenario: string, place: Place): Whereabouts => ({
     scenario,
-    filePath: relative(root, place.source.path).replaceAll('\\', '/'),
+    filePath: portablePath(root, place.source.path),
     line: lineOf(place),
   });
 

@@ -1,7 +1,8 @@
 // From a site to a few scenario files: one for each template that has none yet.
+
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, relative, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { z } from 'zod';
 import { loadProject, type Project } from '../../config/load.ts';
@@ -10,6 +11,7 @@ import { countOf } from '../../report/format.ts';
 import { loadScenarios, pageScenario, type Scenario } from '../../scenarios/load.ts';
 import { type RunContext, runContext } from '../../system/context.ts';
 import { cannotMeasure, messageOf, usageError } from '../../system/errors.ts';
+import { portablePath } from '../../system/folders.ts';
 import type { DiscoveredTemplate, Discovery } from '../../verdict/scenario-writing.ts';
 import { type TrialSite, withTrialSite } from '../trial-site.ts';
 import { crawl } from './crawl.ts';
@@ -146,7 +148,7 @@ function scenarioFor(
         : [];
     return {
       name,
-      filePath: relative(root, file).replaceAll('\\', '/'),
+      filePath: portablePath(root, file),
       steps: draft.steps.map(({ annotation }) => annotation),
       source: fileWith(...comment, declarationOf(name, page.path, draft)),
     };

@@ -1,9 +1,10 @@
 // A draft is kept only if the very code that would be written passes in every viewport.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { testsOf } from '../../compare/tests.ts';
 import { loadScenarios, type Scenario } from '../../scenarios/load.ts';
-import { stateDir } from '../../system/paths.ts';
+import { withScratchFolder } from '../../system/files.ts';
 import { fewAtOnce, type TrialSite } from '../trial-site.ts';
 import { type Draft, declarationOf, fileWith } from './drafts.ts';
 import { guarded } from './guard.ts';
@@ -21,7 +22,11 @@ export async function tryDrafts(
   const all = pages.flatMap(({ path, drafts }) => drafts.map((draft) => ({ path, draft })));
   if (all.length === 0) return [];
   const declarations = all.map(({ path, draft }, index) => declarationOf(`${index}`, path, draft));
-  const scenarios = await loadText(trial, fileWith(...declarations));
+  const scenarios = await withScratchFolder(async (dir) => {
+    const file = join(dir, 'drafts.abtest.ts');
+    await writeFile(file, fileWith(...declarations));
+    return loadScenarios(trial.project, [file]);
+  });
 
   return fewAtOnce(pages, async ({ path, drafts }) => {
     trial.onProgress({ kind: 'status', message: `Trying a scenario for ${path}` });
@@ -33,16 +38,6 @@ export async function tryDrafts(
     }
     return { reason: trial.mask(reason) };
   });
-}
-
-async function loadText({ project }: TrialSite, text: string): Promise<Scenario[]> {
-  const dir = await mkdtemp(join(stateDir('scratch'), 'drafts-'));
-  try {
-    await writeFile(join(dir, 'drafts.abtest.ts'), text);
-    return await loadScenarios(project, [join(dir, 'drafts.abtest.ts')]);
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
 }
 
 async function failureOf(trial: TrialSite, scenario: Scenario): Promise<string> {

@@ -1,6 +1,5 @@
 // Checks that take the project as far as `compare` would, short of timing it.
-import { mkdtemp, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+
 import type { LoadDetail } from '../../browser/load-detail.ts';
 import { inBrowser, openSession } from '../../compare/session.ts';
 import { planTests } from '../../compare/tests.ts';
@@ -14,8 +13,8 @@ import { openSides } from '../../sites/sides.ts';
 import { ROLES } from '../../sites/site.ts';
 import { requireRepository } from '../../sites/targets.ts';
 import { toProblem } from '../../system/errors.ts';
+import { withScratchFolder } from '../../system/files.ts';
 import { withMachineToItself } from '../../system/locks.ts';
-import { stateDir } from '../../system/paths.ts';
 import { type Check, ok, skipped, warning } from './check.ts';
 
 export const configCheck: Check = {
@@ -115,9 +114,7 @@ export const pagesCheck: Check = {
       },
       cwd,
     );
-    const dir = await mkdtemp(join(stateDir('scratch'), 'doctor-'));
-    examination.defer(() => rm(dir, { recursive: true, force: true }));
-    return withMachineToItself(examination, async () => {
+    const loadEach = async (dir: string) => {
       const session = await openSession({ browser, project, sides, dir }, examination);
       const findings = [];
       for (const test of tests) {
@@ -134,7 +131,8 @@ export const pagesCheck: Check = {
         findings.push({ name: `page ${name}`, ...findingOn(loads) });
       }
       return findings;
-    });
+    };
+    return withMachineToItself(examination, () => withScratchFolder(loadEach));
   },
 };
 

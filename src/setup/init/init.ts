@@ -11,11 +11,11 @@ import { type RunContext, runContext } from '../../system/context.ts';
 import { messageOf, usageError } from '../../system/errors.ts';
 import { isWithin } from '../../system/folders.ts';
 import { repositoryOf, tryGit } from '../../system/git.ts';
-import type { FileChange, InitResult } from '../../verdict/setup.ts';
+import type { InitResult } from '../../verdict/setup.ts';
 import { writeAgentFiles } from '../agent-files.ts';
 import { writeGithubWorkflows } from '../github-workflows.ts';
 import { proposePages } from './pages.ts';
-import { INIT_STEPS } from './steps.ts';
+import { ignoreResults, writeConfig } from './steps.ts';
 
 export interface InitOptions {
   /** Overrides what is detected. */
@@ -47,8 +47,7 @@ export async function init(
     serve: app.serve,
   };
 
-  const files: FileChange[] = [];
-  for (const step of INIT_STEPS) files.push(...(await step({ dir, config, force })));
+  const files = [await writeConfig({ dir, config, force }), await ignoreResults(dir)];
   if (agentFiles) files.push(...(await writeAgentFiles({ dir, force })));
   if (githubWorkflows) {
     const workflows = await writeGithubWorkflows({ dir, config, force }, { shards });

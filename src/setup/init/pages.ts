@@ -1,7 +1,11 @@
 // Chooses the pages that a new config starts with.
+
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringSetting } from '../../sites/detection/framework-list.ts';
 import { type DetectedApp, factsOf } from '../../sites/detection/frameworks.ts';
+import { parseSitemap } from '../../sites/published/sitemap.ts';
+import { isFile } from '../../system/folders.ts';
 import { routesOf } from './routes.ts';
 
 /** Each page adds to every run's time, so a few of different kinds are enough to start with. */
@@ -41,11 +45,11 @@ export function proposePages(dir: string, app: DetectedApp): { pages: string[]; 
 }
 
 function sitemapPaths(dir: string): string[] {
-  const text = ['sitemap.xml', 'public/sitemap.xml', 'static/sitemap.xml']
-    .map(factsOf(dir).source)
-    .join('');
-  return [...text.matchAll(/<loc>\s*(?:<!\[CDATA\[)?([^<\]\s]+)/g)]
-    .flatMap(([, address = '']) => (URL.canParse(address) ? new URL(address).pathname : []))
+  return ['sitemap.xml', 'public/sitemap.xml', 'static/sitemap.xml']
+    .map((name) => join(dir, name))
+    .filter(isFile)
+    .flatMap((file) => parseSitemap(readFileSync(file, 'utf8'))?.pages ?? [])
+    .map((path) => path.replace(/\?.*/, ''))
     .filter((path) => !/\.(xml|gz|pdf)$/.test(path));
 }
 

@@ -1,7 +1,9 @@
 // Reads an app's routes off its files, by each framework's conventions. No code of the app is run.
-import { readdirSync, statSync } from 'node:fs';
+
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type FrameworkName, factsOf } from '../../sites/detection/frameworks.ts';
+import { isFolder } from '../../system/folders.ts';
 
 /** Deeper routes would not be among the few that are proposed. */
 const MAX_DEPTH = 5;
@@ -9,7 +11,7 @@ const PAGE_FILE = /\.([jt]sx?|vue|astro|mdx?|html)$/;
 
 /** Paths from `dir`, with forward slashes. */
 function filesUnder(dir: string, depth = MAX_DEPTH): string[] {
-  if (depth === 0 || !statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (depth === 0 || !isFolder(dir)) return [];
   return readdirSync(dir, { withFileTypes: true })
     .filter(({ name }) => !/^(\.|node_modules$|\w+-results$)|\.(test|spec|d)\./.test(name))
     .flatMap((entry) =>

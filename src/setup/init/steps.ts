@@ -15,9 +15,6 @@ export interface InitPlan {
   force: boolean;
 }
 
-/** Returns the files that it wrote or left alone, by their full paths. */
-export type InitStep = (plan: InitPlan) => Promise<FileChange[]>;
-
 const IGNORED = ['compare-results', 'audit-results'];
 
 export async function writeUnlessThere(
@@ -32,26 +29,24 @@ export async function writeUnlessThere(
 }
 
 /** JSON by default: a .ts file would be type-checked by the app's own build, and need us installed. */
-const writeConfig: InitStep = async ({ dir, config, force }) => {
+export function writeConfig({ dir, config, force }: InitPlan): Promise<FileChange> {
   const [path = join(dir, 'cwv.config.json')] = configFilesIn(dir);
   const $schema = './node_modules/cwv-harness/dist/schemas/config.schema.json';
   const content = path.endsWith('.json')
     ? JSON.stringify({ $schema, ...config }, null, 2)
     : `export default ${JSON.stringify(config, null, 2)};`;
-  return [await writeUnlessThere(path, `${content}\n`, force)];
-};
+  return writeUnlessThere(path, `${content}\n`, force);
+}
 
-const ignoreResults: InitStep = async ({ dir }) => {
+export async function ignoreResults(dir: string): Promise<FileChange> {
   const path = join(dir, '.gitignore');
   const exists = existsSync(path);
   const text = exists ? await readText(path) : '';
   const listed = text.split('\n').map((line) => line.trim().replace(/^\/|\/$/g, ''));
   const missing = IGNORED.filter((name) => !listed.includes(name));
-  if (missing.length === 0) return [{ path, action: 'kept' }];
+  if (missing.length === 0) return { path, action: 'kept' };
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   const gap = text === '' || text.endsWith('\n') ? [] : [''];
   await appendFile(path, [...gap, ...missing.map((name) => `${name}/`), ''].join(lineEnd));
-  return [{ path, action: exists ? 'updated' : 'created' }];
-};
-
-export const INIT_STEPS: InitStep[] = [writeConfig, ignoreResults];
+  return { path, action: exists ? 'updated' : 'created' };
+}

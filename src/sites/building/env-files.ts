@@ -5,7 +5,7 @@ import { basename, join, relative, resolve } from 'node:path';
 import { parse } from 'dotenv';
 import { usageError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
-import { isWithin } from '../../system/folders.ts';
+import { isFile, isWithin } from '../../system/folders.ts';
 import { gitList, type Repository } from '../../system/git.ts';
 import { type Masker, maskerFor, secretsInEnv } from '../../system/secrets.ts';
 
@@ -42,7 +42,7 @@ export async function readLocalFiles(
   const found = (await gitList(root, listing))
     .filter((path) => ENV_FILE.test(basename(path)))
     .map((path) => join(root, path))
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+    .filter(isFile);
   const files: Record<string, string> = {};
   for (const file of [...found, ...named.map((path) => resolve(root, prefix, path))]) {
     if (!isWithin(root, file)) {

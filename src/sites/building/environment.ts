@@ -1,7 +1,7 @@
 // The variables that a side's commands see.
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { foldersUpToRepository, isWithin } from '../../system/folders.ts';
-import { GIT_LOCATION_VARIABLE } from '../../system/git.ts';
+import { envForGit } from '../../system/git.ts';
 import type { Variables } from './env-files.ts';
 
 /** What `npx` or `npm run` says of the user's checkout would send a side's commands back there. */
@@ -26,11 +26,8 @@ const DEFAULTS: Variables = {
 };
 
 function inherited(): Variables {
-  const isKept = (name: string) =>
-    !ABOUT_THE_CALLER.test(name) && !GIT_LOCATION_VARIABLE.test(name);
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => isKept(name)),
-  ) as Variables;
+  const kept = Object.entries(envForGit()).filter(([name]) => !ABOUT_THE_CALLER.test(name));
+  return Object.fromEntries(kept);
 }
 
 /** The inherited variables that could change a build, in a fixed order. */

@@ -1,9 +1,9 @@
 // The build cache. A slot is one copy of a repository, used by one side at a time.
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { writeJson } from '../../system/files.ts';
+import { readOwnJson, writeJson } from '../../system/files.ts';
 import { tryLease } from '../../system/leases.ts';
 import { buildsDir } from '../../system/paths.ts';
 import { type Plan, projectId } from './plan.ts';
@@ -28,12 +28,7 @@ const leaseOf = (slot: string) => tryLease(join(slot, 'lease'));
 const lastUsedAt = (slot: string) => statSync(slot, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 export function readSlotState(slot: string): SlotState | null {
-  try {
-    const state = JSON.parse(readFileSync(stateFile(slot), 'utf8'));
-    return state.version === STATE_VERSION ? state : null;
-  } catch {
-    return null;
-  }
+  return readOwnJson(stateFile(slot), STATE_VERSION);
 }
 
 export function writeSlotState(slot: string, state: SlotState | null): Promise<void> {

@@ -4,7 +4,13 @@ import { join } from 'node:path';
 import { type Defer, withCleanup } from '../../system/cleanup.ts';
 import { cannotMeasure, type HarnessError } from '../../system/errors.ts';
 import { lastLines, startWithLog } from '../../system/logs.ts';
-import type { Command, Exit, RunningProcess } from '../../system/processes/start.ts';
+import {
+  type Command,
+  describeExit,
+  type Exit,
+  exitOf,
+  type RunningProcess,
+} from '../../system/processes/start.ts';
 import { logMasker, type Variables } from './env-files.ts';
 import type { Plan } from './plan.ts';
 
@@ -49,16 +55,6 @@ export function startLogged(
   return startWithLog(withPorts(command, env), { file, mask, cwd: dir, env });
 }
 
-/** Waits for a process, but throws as soon as `signal` aborts. */
-export function exitOf({ exited }: RunningProcess, signal: AbortSignal): Promise<Exit> {
-  return new Promise((resolve, reject) => {
-    const onAbort = () => reject(signal.reason);
-    signal.throwIfAborted();
-    signal.addEventListener('abort', onAbort, { once: true });
-    exited.then(resolve).finally(() => signal.removeEventListener('abort', onAbort));
-  });
-}
-
 /**
  * Runs a command to its end, and throws `BUILD_FAILED`, `BUILD_CUT_SHORT` or the like if it fails.
  * What it leaves running is stopped at once, or with `keep` when that clean-up runs.
@@ -92,11 +88,6 @@ export function runStep(
     const code = `${step.toUpperCase()}_${wasKilled ? 'CUT_SHORT' : 'FAILED'}`;
     throw await failureOf(code, step, command, cause, place, advice);
   });
-}
-
-export function describeExit({ code, signal, error }: Exit): string {
-  if (error) return `could not start (${error.message})`;
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
 export function adviceOn({ code, error }: Exit, { dir, advice }: Workplace): string {

@@ -1,8 +1,10 @@
 // Works out how to build and serve the app in a folder.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BuildSettings, ServeSettings } from '../../config/site-settings.ts';
 import { usageError } from '../../system/errors.ts';
+import { isFile } from '../../system/folders.ts';
 import { type AppFacts, FRAMEWORKS, type Framework } from './framework-list.ts';
 import { commandIn, dependenciesOf, packageManagerOf, readManifest } from './packages.ts';
 import { siblingBuilds } from './workspace.ts';
@@ -28,7 +30,7 @@ export function factsOf(dir: string, dependencies: string[] = []): AppFacts {
       const files = ['', '.ts', '.js', '.mjs', '.mts', '.cjs'].map((ending) =>
         join(dir, name + ending),
       );
-      const file = files.find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+      const file = files.find(isFile);
       return file ? readFileSync(file, 'utf8').replace(/^\s*(\/\/|\/?\*).*/gm, '') : '';
     },
   };

@@ -1,7 +1,7 @@
 // The other packages of the workspace that an app sits in.
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
-import { foldersUpToRepository } from '../../system/folders.ts';
+import { dirname, join, resolve } from 'node:path';
+import { foldersUpToRepository, portablePath } from '../../system/folders.ts';
 import { gitList } from '../../system/git.ts';
 import { dependenciesOf, type Manifest, type PackageManager, readManifest } from './packages.ts';
 
@@ -46,7 +46,7 @@ export async function siblingBuilds(dir: string, manager: PackageManager): Promi
       const member = members.find((candidate) => candidate.manifest.name === name);
       if (!member || seen.has(member.dir)) return [];
       seen.add(member.dir);
-      const path = relative(dir, member.dir).replaceAll('\\', '/');
+      const path = portablePath(dir, member.dir);
       if (!member.manifest.scripts?.build) return buildsFor(member.manifest);
       return [
         ...buildsFor(member.manifest),

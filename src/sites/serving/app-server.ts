@@ -5,16 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pagePath } from '../../config/pages.ts';
 import type { Defer } from '../../system/cleanup.ts';
 import type { RunContext } from '../../system/context.ts';
-import type { Command, Exit } from '../../system/processes/start.ts';
+import { type Command, describeExit, type Exit } from '../../system/processes/start.ts';
 import { processesWithEnv } from '../../system/processes/table.ts';
-import {
-  adviceOn,
-  describeExit,
-  failureOf,
-  logFileOf,
-  startLogged,
-  type Workplace,
-} from '../building/steps.ts';
+import { adviceOn, failureOf, logFileOf, startLogged, type Workplace } from '../building/steps.ts';
 
 const POLL_MS = 25;
 const SAY_SO_AFTER_MS = 10_000;

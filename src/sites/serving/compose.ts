@@ -9,8 +9,8 @@ import { HarnessError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { tryLease } from '../../system/leases.ts';
 import { buildsDir, stateDir } from '../../system/paths.ts';
-import { type Command, startProcess } from '../../system/processes/start.ts';
-import { exitOf, failureOf, runStep, startLogged, type Workplace } from '../building/steps.ts';
+import { type Command, exitOf, startProcess } from '../../system/processes/start.ts';
+import { failureOf, runStep, startLogged, type Workplace } from '../building/steps.ts';
 import { untilAnswering } from './app-server.ts';
 import { isolated } from './compose-model.ts';
 

@@ -1,6 +1,6 @@
 // Sides that stay up between comparisons. Each is held by a process of its own: see keeper.ts.
+
 import { fork } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join, resolve as resolvePath } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +8,7 @@ import { urlToHttpOptions } from 'node:url';
 import type { Defer } from '../../system/cleanup.ts';
 import type { Progress, RunContext } from '../../system/context.ts';
 import { cannotMeasure, HarnessError, type Problem } from '../../system/errors.ts';
+import { readOwnJson } from '../../system/files.ts';
 import type { Repository } from '../../system/git.ts';
 import { leaseHolder, tryLease, waitForLease } from '../../system/leases.ts';
 import { packagePath, stateDir } from '../../system/paths.ts';
@@ -51,12 +52,7 @@ export function keptFiles(repository: Repository, role: Role) {
 export const servingKey = ({ buildKey, serve }: Plan) => fingerprint(buildKey, serve);
 
 export function lastKept(repository: Repository, role: Role): KeptRecord | null {
-  try {
-    const record = JSON.parse(readFileSync(keptFiles(repository, role).record, 'utf8'));
-    return record.version === 1 ? record : null;
-  } catch {
-    return null;
-  }
+  return readOwnJson(keptFiles(repository, role).record, 1);
 }
 
 /** The record of the side, if it is running. */

@@ -1,9 +1,12 @@
 // Takes a folder or a finished build to a site that answers.
-import { statSync } from 'node:fs';
+
 import { resolve } from 'node:path';
 import type { Defer } from '../../system/cleanup.ts';
 import type { RunContext } from '../../system/context.ts';
 import { cannotMeasure } from '../../system/errors.ts';
+import { isFolder } from '../../system/folders.ts';
+import { buildSide, workplaceIn } from '../building/build.ts';
+import type { Plan } from '../building/plan.ts';
 import { clearLog, logFileOf, runStep, type Workplace } from '../building/steps.ts';
 import { startEdge } from '../edge.ts';
 import type { Site } from '../site.ts';
@@ -40,9 +43,20 @@ export async function originOfFolder(
   return served.url;
 }
 
-export function onPorts(place: Workplace, [port, port2]: number[]): Workplace {
+function onPorts(place: Workplace, [port, port2]: number[]): Workplace {
   const own = { PORT: String(port), PORT2: String(port2), CWV_SIDE: place.plan.role };
   return { ...place, env: { ...place.env, ...own } };
+}
+
+/** Where to run a command of a side: in its running copy, or else in one that is built for it. */
+export async function placeForCommand(
+  plan: Plan,
+  running: { slot: string; ports: number[] } | null,
+  defer: Defer,
+  context: RunContext,
+): Promise<Workplace> {
+  if (running) return onPorts(workplaceIn(running.slot, plan), running.ports);
+  return onPorts(await buildSide(plan, defer, context), await reservePorts(plan.role, defer));
 }
 
 /** Gives the side its ports, and runs `serve.prepare`. What that starts lives as long as the side. */
@@ -86,7 +100,7 @@ function startOrigin(place: Workplace, defer: Defer, context: RunContext): Promi
   if (serve.command) return startAppServer(serve.command, place, defer, context);
   if (serve.compose) return startContainers(place, serve.compose, defer, context);
   const folder = resolve(place.dir, serve.static ?? '.');
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(folder)) {
     throw cannotMeasure(
       'NO_STATIC_FOLDER',
       `The ${role} (${label}) has no folder "${serve.static}" in ${place.dir}.`,

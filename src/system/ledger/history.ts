@@ -2,7 +2,7 @@
 // so the work here is in not reading them.
 import { createHash } from 'node:crypto';
 import { cannotMeasure } from '../errors.ts';
-import { GIT_LOCATION_VARIABLE, git } from '../git.ts';
+import { envForGit, git } from '../git.ts';
 import { startProcess } from '../processes/start.ts';
 
 const BLOCK = 4096;
@@ -56,12 +56,9 @@ function isStartOf(bytes: Buffer, { id, size }: Version): boolean {
 /** One process for all of them: it builds each version from the last, which it still holds. */
 async function* contentsOf(cwd: string, versions: Version[]): AsyncGenerator<Buffer> {
   if (versions.length === 0) return;
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !GIT_LOCATION_VARIABLE.test(name)),
-  );
   const { child, stop } = startProcess(['git', 'cat-file', '--batch='], {
     cwd,
-    env,
+    env: envForGit(),
     stdio: ['pipe', 'pipe', 'ignore'],
   });
   child.stdin?.on('error', () => {}).end(versions.map(({ id }) => `${id}\n`).join(''));

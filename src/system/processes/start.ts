@@ -49,3 +49,18 @@ export function startProcess(
     },
   };
 }
+
+/** Waits for a process, but throws as soon as `signal` aborts. */
+export function exitOf({ exited }: RunningProcess, signal: AbortSignal): Promise<Exit> {
+  return new Promise((resolve, reject) => {
+    const onAbort = () => reject(signal.reason);
+    signal.throwIfAborted();
+    signal.addEventListener('abort', onAbort, { once: true });
+    exited.then(resolve).finally(() => signal.removeEventListener('abort', onAbort));
+  });
+}
+
+export function describeExit({ code, signal, error }: Exit): string {
+  if (error) return `could not start (${error.message})`;
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
