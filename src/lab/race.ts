@@ -6,7 +6,7 @@ import { type Look, lastLook, planLooks, singleLook } from '../stats/looks.ts';
 import { differencesOf, type MetricResult, type MetricRule, valuesOf } from '../verdict/metric.ts';
 import { couldStillSettle } from '../verdict/outlook.ts';
 import type { RunFailure } from '../verdict/variants/command-comparison.ts';
-import { isPassOrFail, judgeLabMetric, LAB_ALPHA } from '../verdict/variants/metric.ts';
+import { judgeLabMetric, LAB_ALPHA, statisticFor } from '../verdict/variants/metric.ts';
 
 interface Race {
   sides: readonly [string, ...string[]];
@@ -46,12 +46,16 @@ export async function race(options: Race): Promise<Map<string, Standing>> {
     for (const [name, rule] of Object.entries(rules)) {
       if ((metrics[name]?.verdict ?? 'undecided') !== 'undecided') continue;
       const values = valuesOf(pairs, name);
-      const isRate = values.every((pair) => Object.values(pair).every(isPassOrFail));
-      const result = judgeLabMetric(values, rule, look, isRate ? 'rate' : 'typical');
+      const statistic =
+        rule.unit === 'ms'
+          ? 'typical'
+          : statisticFor(values.flatMap((pair) => Object.values(pair)));
+      const result = judgeLabMetric(values, rule, look, statistic);
       metrics[name] = result;
       isOpen ||=
         result.verdict === 'undecided' &&
-        (isRate || couldStillSettle(differencesOf(values), result.threshold ?? 0, lastLook(looks)));
+        (statistic !== 'typical' ||
+          couldStillSettle(differencesOf(values), result.threshold ?? 0, lastLook(looks)));
     }
     return isOpen;
   }

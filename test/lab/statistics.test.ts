@@ -124,3 +124,41 @@ describe('commands on a machine whose load drifts', () => {
     }
   });
 });
+
+describe('a metric that is tied in most rounds, and three times as bad in the rest', () => {
+  async function verdictOf(metric, isBad) {
+    const sampler = {
+      async measure({ order, round }, record) {
+        for (const side of order) {
+          record(side, { metrics: { [metric]: isBad(side, round) ? 300 : 100 } });
+        }
+      },
+    };
+    const rules = { [metric]: labRule(metric, false) };
+    const standings = await race({ sides: ['A', 'B'], rules, sampler, maxRounds: 40 });
+    return standings.get('B').metrics[metric].verdict;
+  }
+
+  test.each([
+    ['cost', 'worse', 'in 3 rounds of 10', (round) => round % 10 >= 7],
+    [
+      'cost',
+      'worse',
+      'in every other round after the first look',
+      (round) => round > 8 && round % 2,
+    ],
+    ['cost', 'undecided', 'in 1 round of 10', (round) => round % 10 === 3],
+    ['wallTime', 'undecided', 'in 1 round of 10', (round) => round % 10 === 3],
+    ['wallTime', 'same', 'in one stalled run', (round) => round === 3],
+    ['cost', 'same', 'never', () => false],
+  ])('%s is %s if B is bad %s', async (metric, verdict, _, isBadIn) => {
+    expect(await verdictOf(metric, (side, round) => side === 'B' && isBadIn(round))).toBe(verdict);
+  });
+
+  test('such runs on both sides are a difference in at most 1 of 20 labs', async () => {
+    const random = seededRandom(4);
+    const verdicts = [];
+    while (verdicts.length < 60) verdicts.push(await verdictOf('cost', () => random() < 0.3));
+    expect(verdicts.filter((each) => /worse|better/.test(each)).length).toBeLessThanOrEqual(3);
+  });
+});

@@ -1,7 +1,7 @@
 import { type Sample, WARM_UP_ROUND } from '../../sampling/sample.ts';
 import type { PairedValues } from '../../verdict/metric.ts';
 import type { RunFailure } from '../../verdict/variants/command-comparison.ts';
-import { isPassOrFail, type Statistic, WALL_TIME } from '../../verdict/variants/metric.ts';
+import { type Statistic, statisticFor, WALL_TIME } from '../../verdict/variants/metric.ts';
 
 /** `unit` counts the independent pieces of evidence, from 0. Repeats of a case share one. */
 export type LabSample = Sample<{ unit: number }>;
@@ -52,8 +52,7 @@ export class Readings {
 
   statisticOf(metric: string, sides: readonly string[], rounds: number): Statistic {
     if (metric === WALL_TIME) return 'typical';
-    const isRate = sides.every((side) => this.#counted(side, metric, rounds).every(isPassOrFail));
-    return isRate ? 'rate' : 'mean';
+    return statisticFor(sides.flatMap((side) => [...this.#counted(side, metric, rounds)]));
   }
 
   /** One value for each unit: the mean of its repeats. NaN where a run gave none. */

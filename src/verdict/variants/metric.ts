@@ -21,6 +21,8 @@ export const LAB_ALPHA = 0.05;
 const DEFAULT_THRESHOLD_PERCENT = 3;
 /** Starting a process varies by about this much. */
 const WALL_TIME_FLOOR_MS = 1;
+/** Fewer can all agree, more than one time in 20, though every fourth run is far off. */
+const FEWEST_FOR_SAME = 11;
 
 /** `typical` shrugs off a stalled run, `mean` counts every cent and point, `rate` is pass/fail. */
 export type Statistic = 'typical' | 'mean' | 'rate';
@@ -36,7 +38,10 @@ export const ESTIMATORS: Record<
   rate: { estimate: mean, level: rateInterval, change: rateChangeInterval },
 };
 
-export const isPassOrFail = (value: number | null): boolean => value === 0 || value === 1;
+/** For a metric that is no time. Ranks would pass over a minority of runs, however bad. */
+export function statisticFor(values: readonly (number | null)[]): Statistic {
+  return values.every((value) => value === 0 || value === 1) ? 'rate' : 'mean';
+}
 
 /** Whether so many values can show anything at this level. A few that agree may do so by luck. */
 export function isEnough(statistic: Statistic, count: number, alpha: number): boolean {
@@ -66,8 +71,32 @@ export function judgeLabMetric(
   statistic: Statistic,
 ): MetricResult {
   const differences = differencesOf(values);
-  if (statistic === 'typical' || differences.length === 0) return judgeMetric(values, rule, look);
+  if (differences.length === 0) return describeMetric(values, rule);
+  const result =
+    statistic === 'typical'
+      ? judgeTypical(values, rule, look)
+      : judgeAverage(values, rule, look, statistic);
+  const isHasty = result.verdict === 'same' && differences.length < FEWEST_FOR_SAME;
+  return isHasty ? { ...result, verdict: 'undecided', ruledOut: null } : result;
+}
 
+/** One stalled run does not stop two times from being the same. Several on one side do. */
+function judgeTypical(values: PairedValues, rule: MetricRule, look: Look): MetricResult {
+  const result = judgeMetric(values, rule, look);
+  const inner = differencesOf(values)
+    .sort((a, b) => a - b)
+    .slice(1, -1);
+  const hasTail = result.verdict === 'same' && Math.abs(mean(inner)) > (result.threshold ?? 0);
+  return hasTail ? judgeAverage(values, rule, look, 'mean') : result;
+}
+
+function judgeAverage(
+  values: PairedValues,
+  rule: MetricRule,
+  look: Look,
+  statistic: Exclude<Statistic, 'typical'>,
+): MetricResult {
+  const differences = differencesOf(values);
   const meanOf = (side: 'baseline' | 'candidate') =>
     mean(values.map((pair) => pair[side]).filter((value) => value !== null));
   const intervalAt = (alpha: number) =>
