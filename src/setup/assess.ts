@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import pMap from 'p-map';
 import type { Page } from 'playwright-core';
 import { type PlannedTest, testsOf } from '../compare/tests.ts';
 import { visregOptions } from '../config/check-settings.ts';
@@ -15,7 +16,7 @@ import { type RunContext, runContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
 import { isFolder, portablePath } from '../system/folders.ts';
 import type { Assessment } from '../verdict/scenario-writing.ts';
-import { fewAtOnce, type TrialSite, withTrialSite } from './trial-site.ts';
+import { LOADS_AT_ONCE, type TrialSite, withTrialSite } from './trial-site.ts';
 
 export interface AssessOptions {
   /** Scenario files, or folders of them. By default, all. */
@@ -66,7 +67,8 @@ export async function assess(
         findings.push(...(await tryOut(trial, test, scenarios)));
       }
       const pages = tests.filter(({ settings }) => !settings.hasSteps);
-      findings.push(...(await fewAtOnce(pages, (test) => tryOut(trial, test, scenarios))).flat());
+      const tryPage = (test: PlannedTest) => tryOut(trial, test, scenarios);
+      findings.push(...(await pMap(pages, tryPage, { concurrency: LOADS_AT_ONCE })).flat());
     });
   }
   findings.sort(

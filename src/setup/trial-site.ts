@@ -71,17 +71,3 @@ export function withTrialSite<T>(
     );
   });
 }
-
-/** As `Promise.all` over `items`, a few at a time. */
-export async function fewAtOnce<Item, Result>(
-  items: readonly Item[],
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  const waiting = items.entries();
-  const worker = async () => {
-    for (const [index, item] of waiting) results[index] = await work(item);
-  };
-  await Promise.all(Array.from({ length: LOADS_AT_ONCE }, worker));
-  return results;
-}

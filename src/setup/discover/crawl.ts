@@ -14,7 +14,7 @@ import { cannotMeasure } from '../../system/errors.ts';
 import { readBundle } from '../../system/paths.ts';
 import { TIMED_OUT, within } from '../../system/timeouts.ts';
 import type { Discovery } from '../../verdict/scenario-writing.ts';
-import { fewAtOnce, LOADS_AT_ONCE, type TrialSite } from '../trial-site.ts';
+import { LOADS_AT_ONCE, type TrialSite } from '../trial-site.ts';
 import { Frontier } from './frontier.ts';
 import { guarded } from './guard.ts';
 import { pageKey, pathOn, soundsLikeAction } from './links.ts';
@@ -106,10 +106,9 @@ export async function crawl(
       break;
     }
     const batch = next.slice(0, Math.min(LOADS_AT_ONCE, maxPages - pagesOpened));
-    const results = await fewAtOnce(batch, async (path) => ({
-      path,
-      seen: await open(trial, path),
-    }));
+    const results = await Promise.all(
+      batch.map(async (path) => ({ path, seen: await open(trial, path) })),
+    );
     for (const { path, seen } of results) {
       if ('code' in seen) leaveOut(path, seen.message);
       else note(path, seen);
