@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/system/paths.ts';
 import { processesWithEnv } from '../../src/system/processes/table.ts';
 import { BRISK } from '../support/comparing.ts';
@@ -22,8 +22,8 @@ function viteApp() {
   const vite = `node "${packagePath('node_modules/vite/bin/vite.js')}"`;
   const config = {
     ...BRISK,
-    // Far above the noise of a busy machine, and far below the planted change.
-    thresholds: { lcp: 250, fcp: 250, tbt: 250 },
+    // All far above the noise of a busy machine. LCP moves by the most thresholds, so it leads.
+    thresholds: { lcp: 250, fcp: 2000, tbt: 2000 },
     build: {
       installCommand: `ln -sfn "${packagePath('node_modules')}" node_modules`,
       command: `${vite} build --configLoader native`,
@@ -60,13 +60,16 @@ test.concurrent('find a regression, read its cause, fix it, confirm; cancel, and
   const servers = () => processesWithEnv(`MARK=${mark}`).filter(isServer);
   const warm = servers();
   expect(warm.length).toBeGreaterThan(1);
-  const job = await agent.startUntil(/round 1/, 'compare', ASK);
+  // It cannot end by itself before it is stopped, however late we look.
+  const startEndless = () => agent.startUntil(/round \d/, 'compare', { ...ASK, rounds: 500 });
+  const job = await startEndless();
   expect((await agent.call('cancel', { job })).verdict).toBe('cancelled');
-  await agent.startUntil(/round 1/, 'compare', ASK);
+  await startEndless();
   expect(servers()).toEqual(warm);
 
   await agent.close();
-  expect(processesWithEnv(mark)).toEqual([]);
+  // A killed process takes a moment to go.
+  await vi.waitFor(() => expect(processesWithEnv(mark)).toEqual([]), 5000);
   expect(agent.errors).toEqual([]);
 });
 

@@ -10,6 +10,9 @@ import { ARTICLE, page, serveRoutes } from '../support/sites.ts';
 // Nothing here is timed, so each run gets a home of its own and need not wait for its turn.
 const runCli = (args, options) =>
   runAlone(args, { ...options, env: { CWV_HARNESS_HOME: folderWith() } });
+// A slow machine must not cut the crawl short.
+const discover = (url, flags, cwd) =>
+  runCli(['discover', url, '--json', '--max-time', '3m', ...flags], { cwd });
 const redirect = (location) => (_, response) => void response.writeHead(302, { location }).end();
 const outcomes = ({ json }) =>
   Object.fromEntries(json.templates.map((each) => [each.pattern, each.steps ?? each.outcome]));
@@ -43,7 +46,7 @@ test.concurrent('a server-rendered site gets a scenario a template, and nothing 
 
   await appendRecord(pagesLedger({ root: cwd }), () => ({ measured: [], heldOut: ['/pricing'] }));
 
-  const run = await runCli(['discover', site.url, '--json'], { cwd });
+  const run = await discover(site.url, [], cwd);
   expect(outcomes(run)).toEqual({
     '/': 'covered',
     '/blog/*': ['expand "Bob\'s notes"'],
@@ -82,9 +85,7 @@ test.concurrent('a single-page app is crawled signed in, by the links that its s
       await page.evaluate(() => { localStorage.user = 'somebody'; });
     } };`,
   });
-  const run = await runCli(['discover', site.url, '--json', '--dry-run'], { cwd }).finally(
-    site.close,
-  );
+  const run = await discover(site.url, ['--dry-run'], cwd).finally(site.close);
   expect(outcomes(run)).toEqual({
     '/': ['follow "Inbox"', 'go back'],
     '/inbox': ['open the "Unread" tab'],

@@ -48,7 +48,8 @@ test('after SIGKILL in mid-run, measure works, saves its samples and leaves no p
   const app = appWith({ files: { 'page.html': page(ARTICLE) }, build: { installCommand: false } });
   const mark = `killed-run-${process.pid}`;
   const options = { cwd: app.dir, env: { CWV_HARNESS_TEST_MARK: mark } };
-  const killed = startCli(['compare', '--quick'], options);
+  // It must still be running when it is killed, however late we look.
+  const killed = startCli(['compare', '--quick', '--rounds', '500'], options);
   await vi.waitUntil(() => /warming up|round \d/.test(killed.output.stderr), { timeout: 60_000 });
   killed.child.kill('SIGKILL');
   await killed.done;
@@ -59,7 +60,7 @@ test('after SIGKILL in mid-run, measure works, saves its samples and leaves no p
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^Exploration.*LCP +\d+ ms +\d+ ms/s)]);
   const samples = readFileSync(join(app.dir, 'out/runs.jsonl'), 'utf8').trim().split('\n');
   expect(samples.map(JSON.parse).filter(({ round }) => round > 0)).toHaveLength(4);
-  expect(processesWithEnv(mark)).toEqual([]);
+  await vi.waitFor(() => expect(processesWithEnv(mark)).toEqual([]), 5000);
   expect((await runCli(['measure', '--save', 'page.html'], options)).code).toBe(2);
 });
 
