@@ -3,23 +3,21 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import which from 'which';
 import { z } from 'zod';
 import { testTitle } from '../report/findings.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { messageOf, type Problem } from '../system/errors.ts';
-import { startProcess } from '../system/processes/start.ts';
+import { capture } from '../system/processes/capture.ts';
 import { maskerFor, secretsInEnv } from '../system/secrets.ts';
-import { TIMED_OUT, within } from '../system/timeouts.ts';
 import { worstAuditedFirst } from '../verdict/single-site/judge.ts';
 import type { AuditedTest, AuditReport } from '../verdict/single-site/schema.ts';
 import { SITE_METRICS } from '../verdict/site-metrics.ts';
 
 // An empty `--tools` alone would leave the user's MCP servers on.
 const ARGUMENTS = ['-p', '--output-format', 'json', '--tools', '', '--strict-mcp-config'];
-const TIME_LIMIT_MS = 120_000;
+const TIME_LIMIT_SECONDS = 120;
 const MOST_TESTS = 100;
 const LONGEST_SUMMARY = 4000;
 
@@ -87,17 +85,15 @@ function askClaude(prompt: string, signal: AbortSignal): Promise<string> {
     // In the project's folder it would add that project's instructions to the prompt.
     const cwd = await mkdtemp(join(tmpdir(), 'cwv-'));
     defer(() => rm(cwd, { recursive: true, force: true }));
-    const { child, exited, stop } = startProcess([program, ...ARGUMENTS], { cwd, stdio: 'pipe' });
-    defer(stop);
-    child.stdin?.on('error', () => {}).end(prompt); // It may exit without reading.
-    const outputs = [child.stdout, child.stderr].map((stream) => (stream ? text(stream) : ''));
-    const ended = await within(TIME_LIMIT_MS, exited, signal);
-    if (ended === TIMED_OUT) throw new Error(`claude took over ${TIME_LIMIT_MS / 1000} s.`);
-    await stop();
-    const [stdout = '', stderr = ''] = await Promise.all(outputs);
-    const { data } = answerSchema.safeParse(jsonOrNothing(stdout));
-    if (data && !data.is_error && ended.code === 0) return data.result;
-    const said = data?.result ?? (stderr.trim() || ended.error?.message || 'it gave no answer.');
+    const { stdout, stderr, failure } = await capture([program, ...ARGUMENTS], {
+      cwd,
+      signal,
+      input: Buffer.from(prompt),
+      timeoutSeconds: TIME_LIMIT_SECONDS,
+    });
+    const { data } = answerSchema.safeParse(jsonOrNothing(stdout.toString()));
+    if (data && !data.is_error && !failure) return data.result;
+    const said = data?.result ?? (stderr || `it ${failure ?? 'gave no answer'}.`);
     throw new Error(`claude failed: ${said}`);
   });
 }

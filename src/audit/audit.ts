@@ -1,4 +1,5 @@
 // One site as it stands, with nothing to compare it to.
+
 import { join, resolve } from 'node:path';
 import {
   checkOutFolder,
@@ -14,6 +15,7 @@ import { isHeldOut, refuseHeldOut } from '../experiments/held-out.ts';
 import { type RunContext, runContext } from '../system/context.ts';
 import { type Problem, toProblem, usageError } from '../system/errors.ts';
 import { writeJson } from '../system/files.ts';
+import { checked } from '../system/options.ts';
 import { packageVersion } from '../system/paths.ts';
 import {
   type AuditEvidence,
@@ -25,7 +27,7 @@ import { askForSummary } from './ai-summary.ts';
 import { Auditor } from './auditor.ts';
 import { writeAuditHtml } from './html-report.ts';
 import { type OpenSite, pathOnSite, withSite } from './open-site.ts';
-import { type AuditOptions, auditOptionsSchema, checked } from './options.ts';
+import { type AuditOptions, auditOptionsSchema } from './options.ts';
 
 type CheckedOptions = ReturnType<typeof auditOptionsSchema.parse>;
 type AuditedPlan = PlannedTest & { skippedBecause?: string };

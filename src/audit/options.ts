@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { compareOptionsSchema } from '../compare/options.ts';
-import { usageError } from '../system/errors.ts';
 
 const MAX_LOADS = 50;
 
@@ -41,16 +40,3 @@ export const auditOptionsSchema = z.strictObject({
 
 export type ProfileOptions = z.input<typeof profileOptionsSchema>;
 export type AuditOptions = z.input<typeof auditOptionsSchema>;
-
-export function checked<Schema extends z.ZodType>(
-  schema: Schema,
-  options: unknown,
-  command: string,
-): z.output<Schema> {
-  const result = schema.safeParse(options);
-  if (result.success) return result.data;
-  const causes = result.error.issues.map(({ path, message }) =>
-    [...path, `${message}.`].join(': '),
-  );
-  throw usageError('BAD_OPTION', causes.join('\n'), `See \`cwv-harness ${command} --help\`.`);
-}

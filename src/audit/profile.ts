@@ -1,4 +1,5 @@
 // Where one page's time and bytes go.
+
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
@@ -9,12 +10,13 @@ import { pageScenario } from '../scenarios/load.ts';
 import { type RunContext, runContext } from '../system/context.ts';
 import { cannotMeasure, messageOf, usageError } from '../system/errors.ts';
 import { readText, writeJson } from '../system/files.ts';
+import { checked } from '../system/options.ts';
 import { diagnose } from '../verdict/causes/diagnosis.ts';
 import { PROFILE_VERSION, type Profile } from '../verdict/single-site/profile-schema.ts';
 import { summarizeLighthouse, workOf } from './lighthouse-findings.ts';
 import { lighthouseLoad } from './lighthouse-load.ts';
 import { pathOnSite, withSite } from './open-site.ts';
-import { checked, type ProfileOptions, profileOptionsSchema } from './options.ts';
+import { type ProfileOptions, profileOptionsSchema } from './options.ts';
 import { timeLoads } from './timed-loads.ts';
 
 export async function profile(

@@ -1,4 +1,5 @@
 // `new`: fixes the question, the baseline and the protocol before anything is measured.
+
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -7,17 +8,17 @@ import { MAX_PAGES, MAX_ROUNDS } from '../config/measurement-settings.ts';
 import type { Scenario } from '../scenarios/load.ts';
 import { commitsNamed } from '../sites/refs.ts';
 import { requireRepository } from '../sites/targets.ts';
-import { maskAddresses } from '../system/address-secrets.ts';
 import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
 import { writeJson } from '../system/files.ts';
+import { checked } from '../system/options.ts';
 import { packageVersion } from '../system/paths.ts';
 import { amount, DECLARABLE } from '../verdict/gates/evidence.ts';
 import { barFor } from '../verdict/gates/grade.ts';
 import type { Objective } from '../verdict/gates/grade-schema.ts';
 import { effectUnit } from '../verdict/gates/objective.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
-import { canMeasure, checkRounds } from './battery/battery.ts';
+import { checkRounds, targetNames } from './battery/battery.ts';
 import { batteryTests, scenariosBySide } from './battery/conditions.ts';
 import { refuseHeldOut } from './held-out.ts';
 import { pageFinder } from './page-identity.ts';
@@ -68,9 +69,7 @@ export async function newExperiment(
   { config: given, ...request }: NewOptions,
   { cwd }: RunContext,
 ): Promise<Registered> {
-  const { data: options, error } = newOptionsSchema.safeParse(request);
-  if (!options)
-    throw usageError('BAD_OPTION', z.prettifyError(error), 'See `cwv-harness new --help`.');
+  const options = checked(newOptionsSchema, request, 'new');
   const project = await loadProject(cwd, given);
   const { config } = project;
   const trials = await readAllTrials(project);
@@ -145,8 +144,7 @@ async function targetsOf(
   objective: Objective,
   project: Project,
 ): Promise<string[]> {
-  const able = canMeasure(measured, objective, project.config);
-  const names = able.map(({ name }) => maskAddresses(name));
+  const names = targetNames(measured, objective, project.config);
   const pages = typed?.filter((each) => !names.includes(each)) ?? [];
   await refuseHeldOut(project, pages);
   const find = pageFinder(names.filter((name) => name.startsWith('/')));

@@ -2,12 +2,11 @@
 
 import { newRunFolder, pruneOldRuns, publishRun } from '../compare/run-folder.ts';
 import { loadProject } from '../config/load.ts';
-import { maskAddresses } from '../system/address-secrets.ts';
 import type { RunContext } from '../system/context.ts';
 import { stateDir } from '../system/paths.ts';
 import { gradeBattery, SELFTEST_BAR, selftestFaults } from '../verdict/gates/grade.ts';
 import type { SelftestResult } from '../verdict/gates/grade-schema.ts';
-import { canMeasure, checkRounds, reportOn, takeBattery } from './battery/battery.ts';
+import { checkRounds, reportOn, takeBattery, targetNames } from './battery/battery.ts';
 import { batteryTests, scenariosBySide } from './battery/conditions.ts';
 import { type OpenRig, openRig } from './battery/rig.ts';
 import { readEvidence } from './battery/stored-battery.ts';
@@ -33,7 +32,7 @@ export async function selftest(
   const objective = objectiveNamed(profile, config);
   await candidateNamed(ref, project, context.cwd);
   const { measured } = await scenariosBySide(project);
-  const targets = canMeasure(measured, objective, config).map(({ name }) => maskAddresses(name));
+  const targets = targetNames(measured, objective, config);
   const tests = batteryTests(measured, targets, config);
   const rounds = checkRounds(options.rounds, tests, SELFTEST_BAR, config);
 

@@ -1,14 +1,13 @@
 // `verdict`: a promoted change meets pages that it was not tuned to, or real users.
 import { z } from 'zod';
 import { readFieldRecord } from '../field/record.ts';
-import { maskAddresses } from '../system/address-secrets.ts';
 import type { RunContext } from '../system/context.ts';
 import { cannotMeasure, usageError } from '../system/errors.ts';
 import { amount } from '../verdict/gates/evidence.ts';
 import { chooseSeries, fieldObjective, gradeField } from '../verdict/gates/field-verdict.ts';
 import { barFor, clearsBar } from '../verdict/gates/grade.ts';
 import type { TrialResult } from '../verdict/gates/grade-schema.ts';
-import { canMeasure, checkRounds } from './battery/battery.ts';
+import { checkRounds, targetNames } from './battery/battery.ts';
 import { batteryTests, mainViewport, scenariosBySide } from './battery/conditions.ts';
 import { type OpenRig, openRig } from './battery/rig.ts';
 import { type Candidate, candidateNamed } from './candidate.ts';
@@ -61,7 +60,7 @@ export async function giveVerdict(
     throw usageError('NOTHING_HELD_OUT', 'No page is held out.', nextStep);
   }
   const { objective, id } = promoted;
-  const targets = canMeasure(heldOut, objective, config).map((each) => maskAddresses(each.name));
+  const targets = targetNames(heldOut, objective, config);
   const tests = batteryTests(heldOut, targets, config);
   const { baselineCommit, declaredChanges, rounds } = experiment.registration;
   const advised = checkRounds(undefined, tests, barFor(config.alpha, trials.length + 1), config);

@@ -1,4 +1,5 @@
 // Readings to windows. P75s are taken as they are; single page views are summed up into p75s.
+import { groupsOf } from '../stats/groups.ts';
 import { quantile } from '../stats/summary.ts';
 import type { DayRange, FieldMetric } from '../verdict/real-users/series.ts';
 import type { FieldWindow } from './record.ts';
@@ -43,28 +44,19 @@ export function rumWindows(output: Buffer, asked: DayRange) {
   return { windows: toWindows([...given, ...computed]), notes };
 }
 
-function groupBy(readings: Reading[], keyOf: (reading: Reading) => unknown[]) {
-  const groups = new Map<string, [Reading, ...Reading[]]>();
-  for (const reading of readings) {
-    const key = JSON.stringify(keyOf(reading));
-    if (!groups.get(key)?.push(reading)) groups.set(key, [reading]);
-  }
-  return [...groups.values()];
-}
-
 function p75sOf(reports: Reading[], asked: DayRange): Reading[] {
   // web-vitals reports CLS and INP again, under the same id, whenever the page is hidden.
-  const views = groupBy(reports, ({ metric, id, place }) => [metric, id ?? place])
+  const views = groupsOf(reports, ({ metric, id, place }) => [metric, id ?? place])
     .map((group) => group.at(-1) ?? group[0])
     // A query can hold a visitor's token, and the ledger is committed.
     .map((view) => ({ ...view, page: view.page?.replace(/[?#].*/, '') ?? null }));
-  const busiest = groupBy(views, ({ page }) => [page])
+  const busiest = groupsOf(views, ({ page }) => [page])
     .filter(([{ page }]) => page !== null)
     .sort((a, b) => b.length - a.length)
     .slice(0, BUSIEST_PAGES);
   const wholeSite = views.map((view) => ({ ...view, page: null }));
   return [wholeSite, ...busiest]
-    .flatMap((page) => groupBy(page, ({ device, metric }) => [device, metric]))
+    .flatMap((page) => groupsOf(page, ({ device, metric }) => [device, metric]))
     .map((group) => {
       const amounts = group.map((view) => view.amount);
       const amount = Number(quantile(amounts, 0.75).toFixed(4));
@@ -85,7 +77,7 @@ function checkUnit({ place, metric, amount, isPageView, samples = 0 }: Reading):
 }
 
 function toWindows(p75s: Reading[]): FieldWindow[] {
-  const groups = groupBy(p75s, (each) => [each.page, each.device, each.firstDate, each.lastDate]);
+  const groups = groupsOf(p75s, (each) => [each.page, each.device, each.firstDate, each.lastDate]);
   if (groups.length > MAX_WINDOWS) {
     const message = ` has ${groups.length} windows, and the limit is ${MAX_WINDOWS}.`;
     throw badOutput(message, 'Ask for the busiest pages only.');

@@ -1,4 +1,5 @@
 // Asks each source that the config names. No secret gets past this file.
+
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import type { Project } from '../config/load.ts';
@@ -12,6 +13,7 @@ import {
 } from '../system/errors.ts';
 import { readIfThere } from '../system/ledger/files.ts';
 import { capture } from '../system/processes/capture.ts';
+import { maskerFor, secretsInEnv } from '../system/secrets.ts';
 import { addDays, dayOf } from '../verdict/real-users/series.ts';
 import { type CruxSettings, cruxWindows } from './crux.ts';
 import type { FieldWindow, Snapshot } from './record.ts';
@@ -50,11 +52,8 @@ export async function envFileValues(root: string): Promise<Record<string, string
 export async function askSources(project: Project, context: RunContext): Promise<SourceAnswer[]> {
   const { rumCommand, crux } = project.config.field;
   const env = { ...(await envFileValues(project.root)), ...process.env };
-  const secrets = Object.entries(env)
-    .filter(([name]) => name === crux?.keyEnv || /KEY|TOKEN|SECRET|PASSWORD/i.test(name))
-    .map(([, value = '']) => value.trim())
-    .filter((value) => value.length >= 6)
-    .flatMap((value) => [value, encodeURIComponent(value)]);
+  const keys = Object.keys(env).filter((name) => name === crux?.keyEnv || /KEY$/i.test(name));
+  const mask = maskerFor([...secretsInEnv(env), ...keys.map((name) => env[name] ?? '')]);
 
   async function collect(source: Omit<Snapshot, 'windows'>, batches: Batches) {
     const answer: SourceAnswer = { snapshot: { ...source, windows: [] }, notes: [], problem: null };
@@ -66,10 +65,8 @@ export async function askSources(project: Project, context: RunContext): Promise
     } catch (error) {
       context.signal.throwIfAborted();
       const problem = toProblem(error);
-      for (const secret of secrets)
-        problem.message = problem.message.replaceAll(secret, '[hidden]');
       const isUsage = error instanceof HarnessError && error.kind === 'usage';
-      answer.problem = { ...problem, isUsage };
+      answer.problem = { ...problem, message: mask(problem.message), isUsage };
     }
     return answer;
   }

@@ -1,9 +1,8 @@
 // From what a command did to a measurement: its metrics, or why it has none.
 import { stripVTControlCharacters } from 'node:util';
 import prettyBytes from 'pretty-bytes';
-import type { Measurement } from '../sampling/sample.ts';
+import type { Failure, Measurement } from '../sampling/sample.ts';
 import type { Masker } from '../system/secrets.ts';
-import type { RunFailure } from '../verdict/variants/command-comparison.ts';
 import { WALL_TIME } from '../verdict/variants/metric.ts';
 import type { CommandRun, RunLimits } from './run-command.ts';
 
@@ -31,7 +30,7 @@ export function measurementOf(run: CommandRun, checks: Checks): Measurement {
   return { metrics: { ...Object.fromEntries(kept), [WALL_TIME]: Number(run.wallMs.toFixed(3)) } };
 }
 
-export function failureOf(run: CommandRun, { limits, mask }: Checks): RunFailure | undefined {
+export function failureOf(run: CommandRun, { limits, mask }: Checks): Failure | undefined {
   if (run.exceeded === 'time') {
     return {
       code: 'TIMED_OUT',
@@ -59,7 +58,7 @@ export function failureOf(run: CommandRun, { limits, mask }: Checks): RunFailure
   };
 }
 
-function noMetrics(absent: string[], stdout: string): RunFailure {
+function noMetrics(absent: string[], stdout: string): Failure {
   const line = quoteEnd(lastLine(stdout));
   const seen = line ? `Its last line was: ${line}` : 'It printed nothing.';
   return {

@@ -1,11 +1,10 @@
 // Takes rounds of several sides until each is settled against the first. It starts no process
 // itself, so simulations run through the very same code.
 import { type Sampler, takeRound } from '../sampling/rounds.ts';
-import { isUsable, pairUp, type Sample, WARM_UP_ROUND } from '../sampling/sample.ts';
+import { type Failure, isUsable, pairUp, type Sample, WARM_UP_ROUND } from '../sampling/sample.ts';
 import { type Look, lastLook, planLooks, singleLook } from '../stats/looks.ts';
 import { differencesOf, type MetricResult, type MetricRule, valuesOf } from '../verdict/metric.ts';
 import { couldStillSettle } from '../verdict/outlook.ts';
-import type { RunFailure } from '../verdict/variants/command-comparison.ts';
 import { judgeLabMetric, LAB_ALPHA, statisticFor } from '../verdict/variants/metric.ts';
 
 interface Race {
@@ -19,7 +18,7 @@ interface Race {
 }
 
 export interface Standing {
-  failure?: RunFailure;
+  failure?: Failure;
   metrics: Record<string, MetricResult>;
 }
 

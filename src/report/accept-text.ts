@@ -1,6 +1,6 @@
 import type { Acceptance } from '../verdict/checks/acceptance.ts';
 import { countOf } from './format.ts';
-import { type Colors, inertLine, table } from './terminal-text.ts';
+import { type Colors, indented, inertLine, table } from './terminal-text.ts';
 
 interface Accepted {
   file: string;
@@ -17,7 +17,7 @@ export function acceptText({ file, added, removed, refused }: Accepted, colors: 
         ? `Accepted ${countOf(added.length, 'difference')}.`
         : 'Nothing new to accept.',
     ),
-    ...table(rows, 'lll').map((line) => `  ${line}`),
+    ...indented(table(rows, 'lll')),
     removed.length > 0 &&
       `Removed ${countOf(removed.length, 'entry', 'entries')} that no longer applied.`,
     ...refused.map(({ test, chip }) =>

@@ -1,8 +1,8 @@
+import { groupBy } from '../stats/groups.ts';
 import type { Finding, Shot } from '../verdict/checks/fields.ts';
 import type { TestResult } from '../verdict/report-schema.ts';
-import { countOf } from './format.ts';
+import { countOf, someOf } from './format.ts';
 
-const NAMED_ELEMENTS = 3;
 const NAMED_RULES = 5;
 
 /** What the visual and accessibility checks found, a plain line each. */
@@ -16,22 +16,19 @@ export function checkLines({ visreg, accessibility }: TestResult): string[] {
 const percent = (share: number) =>
   share < 0.0001 ? 'under 0.01%' : `${Number((share * 100).toPrecision(2))}%`;
 
-function someOf(all: string[]): string {
-  const names = [...new Set(all.filter(Boolean))];
-  const more = names.length - NAMED_ELEMENTS;
-  return names.slice(0, NAMED_ELEMENTS).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
+const namesOf = (items: { element: string }[]) =>
+  someOf([...new Set(items.map(({ element }) => element))].filter(Boolean));
 
 function shotLines(shot: Shot) {
   const { selector, status, images, size, masked, maskedShare } = shot;
   const subject = { document: 'the page', viewport: 'the viewport' }[selector] ?? selector;
   const inBrackets = (names: string) => names && ` (${names})`;
-  const where = inBrackets(someOf(shot.regions.map(({ element }) => element)));
+  const where = inBrackets(namesOf(shot.regions));
   const change = `${percent(shot.changedShare)} of ${subject}, in ${countOf(shot.regionCount, 'region')}${where}`;
   const [was, is] = [size.baseline, size.candidate].map(
     ({ width, height }) => `${width}×${height}`,
   );
-  const noise = masked.filter(({ reason }) => reason === 'noise').map(({ element }) => element);
+  const noise = masked.filter(({ reason }) => reason === 'noise');
   return [
     status === 'changed' &&
       `Visual change: ${change}. See ${images.difference} in the run's folder.`,
@@ -41,7 +38,7 @@ function shotLines(shot: Shot) {
       shot.variesOnCandidate &&
       'The candidate looks different from one load to the next, where the baseline does not.',
     maskedShare > 0 &&
-      `Masked, as it varies on the baseline: ${percent(maskedShare)} of ${subject}${inBrackets(someOf(noise))}.`,
+      `Masked, as it varies on the baseline: ${percent(maskedShare)} of ${subject}${inBrackets(namesOf(noise))}.`,
     shot.isCutOff && `Only the first ${is} px of ${subject} were compared.`,
   ];
 }
@@ -49,13 +46,9 @@ function shotLines(shot: Shot) {
 function accessibilityLines({ counts, findings }: NonNullable<TestResult['accessibility']>) {
   const byRule = (status: Finding['status'], line: (finding: Finding, where: string) => string) => {
     const having = findings.filter((each) => each.status === status);
-    const firsts = having.filter(
-      (each, n) => having.findIndex(({ rule }) => rule === each.rule) === n,
+    const lines = [...groupBy(having, ({ rule }) => rule)].map(([rule, alike]) =>
+      line(alike[0], `${rule} on ${namesOf(alike)}`),
     );
-    const lines = firsts.map((first) => {
-      const elements = having.filter(({ rule }) => rule === first.rule).map((each) => each.element);
-      return line(first, `${first.rule} on ${someOf(elements)}`);
-    });
     const more = lines.length - NAMED_RULES;
     return [...lines.slice(0, NAMED_RULES), more > 0 && `And ${countOf(more, 'more rule')}.`];
   };

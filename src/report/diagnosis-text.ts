@@ -1,11 +1,7 @@
 // Where the time goes on one side, in plain lines. They hold text from the page: escape them.
 import { fileName } from '../verdict/causes/file-names.ts';
 import { type Diagnosis, LCP_PHASES, PHASE_LABELS } from '../verdict/causes/schema.ts';
-import { formatValue } from './format.ts';
-
-const MOST_NAMED = 3;
-
-const ms = (value: number) => formatValue(value, 'ms');
+import { formatValue, ms, someOf } from './format.ts';
 
 export function diagnosisLines(diagnosis: Diagnosis | null): string[] {
   if (!diagnosis) return [];
@@ -39,6 +35,5 @@ function lcpLines({ element, text, url, phases }: NonNullable<Diagnosis['lcp']>)
 }
 
 function listed(title: string, items: string[]): string[] {
-  const more = items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : '';
-  return items.length > 0 ? [`${title}: ${items.slice(0, MOST_NAMED).join(', ')}${more}.`] : [];
+  return items.length > 0 ? [`${title}: ${someOf(items)}.`] : [];
 }

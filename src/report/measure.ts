@@ -4,7 +4,7 @@ import { diagnosisLines } from './diagnosis-text.ts';
 import { findingsOf, testTitle } from './findings.ts';
 import { countOf } from './format.ts';
 import { metricTable } from './metric-table.ts';
-import { type Colors, inertLine } from './terminal-text.ts';
+import { type Colors, indented, inertLine, paragraphs } from './terminal-text.ts';
 
 export function explorationText(
   { meta, tests, samplesFile }: Report & { samplesFile: string },
@@ -23,17 +23,15 @@ export function explorationText(
             colors,
           )
         : [];
-    const diagnosis = diagnosisLines(test.diagnosis.candidate).map((line) => `  ${line}`);
+    const diagnosis = indented(diagnosisLines(test.diagnosis.candidate));
     const notes = [
       ...findingsOf(test),
       ...(diagnosis.length > 0 ? ['On the candidate:', ...diagnosis] : []),
     ];
     return [
       `${colors.bold(inertLine(testTitle(test)))} ${colors.dim(countOf(test.rounds, 'round'))}`,
-      ...[...table, ...notes.map(inertLine)].map((line) => `  ${line}`),
+      ...indented([...table, ...notes.map(inertLine)]),
     ];
   });
-  return [heading, ...sections, [`Samples: ${inertLine(samplesFile)}`]]
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  return paragraphs([heading, ...sections, [`Samples: ${inertLine(samplesFile)}`]]);
 }

@@ -35,3 +35,13 @@ export function table(rows: readonly (readonly string[])[], align: string): stri
       .trimEnd(),
   );
 }
+
+export const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+/** Blocks of lines with an empty line between them. Empty blocks are left out. */
+export function paragraphs(blocks: string[][]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

@@ -1,4 +1,4 @@
-import { betaQuantile } from './distributions.ts';
+import { criticalT } from './distributions.ts';
 import type { Interval } from './hodges-lehmann.ts';
 import { mean, standardDeviation, sum } from './summary.ts';
 
@@ -12,8 +12,7 @@ export function meanInterval(values: readonly number[], alpha: number): Interval
   const spread = standardDeviation(values);
   if (!(spread > 0)) return { low: centre, high: centre, confidence: 1 - alpha };
 
-  const share = betaQuantile(alpha, (count - 1) / 2, 0.5);
-  const t = Math.sqrt(((count - 1) * (1 - share)) / share);
+  const t = criticalT(alpha, count - 1);
   const cubes = sum(values.map((value) => ((value - centre) / spread) ** 3));
   // The adjusted Fisher-Pearson coefficient: a small sample understates its skew.
   const skew = count > 2 ? (cubes * count) / ((count - 1) * (count - 2)) : 0;

@@ -124,11 +124,11 @@ describe.skipIf(process.platform === 'win32')('the schedule', () => {
     const context = machine().project();
     const statuses = async () =>
       (await fieldChecks(await loadProject(context.cwd), context)).map((row) => row.status);
-    expect(await statuses()).toEqual(['ok', 'warn', 'warn']);
+    expect(await statuses()).toEqual(['ok', 'warning', 'warning']);
     writeFiles(context.cwd, { rum: 'date,lcp\n2020-01-01,900' });
     await takeFieldSnapshot({}, context);
     writeFiles(context.cwd, { rum: 'oops' });
-    expect(await statuses()).toEqual(['fail', 'warn', 'fail']);
+    expect(await statuses()).toEqual(['failed', 'warning', 'failed']);
     writeFiles(context.cwd, { rum: 'lcp\n900' });
     await takeFieldSnapshot({}, context);
     await installSchedule({ scheduler: 'cron' }, context);

@@ -105,9 +105,15 @@ describe('CrUX', () => {
       count > 1 ? failure(400, 'INVALID_ARGUMENT', `Bad request ${url}`) : undefined,
     );
     const { code, stdout, stderr } = await runCli(['field', 'snapshot', '--verbose'], { cwd });
-    expect([code, stderr]).toEqual([3, expect.stringContaining('key=[hidden]')]);
+    expect([code, stderr]).toEqual([3, expect.stringContaining('key=[masked]')]);
     expect(stdout).toMatch(/phone +2300 ms +0\.05 +2026-03-03 to 2026-03-30 +1\n/);
     expect(stdout + stderr + ledgerOf(cwd)).not.toContain(KEY);
+  });
+
+  it("does not print a database's password that the RUM command logs", async () => {
+    const cwd = folderWith({ '.env': 'DATABASE_URL=postgres://rum:high-water@db/vitals' });
+    const { sources } = await snapshot(cwd, { rumCommand: 'echo "$DATABASE_URL" >&2; exit 1' });
+    expect(sources[0].problem.message).toContain('postgres://rum:[masked]@db');
   });
 
   it('is recorded although the RUM command fails', async () => {
@@ -117,7 +123,7 @@ describe('CrUX', () => {
       rumCommand: 'echo "no $STAND_IN" >&2; exit 7',
     });
     expect(sources).toMatchObject([
-      { problem: { message: 'field.rumCommand ended with exit code 7.\nno [hidden]' } },
+      { problem: { message: 'field.rumCommand ended with exit code 7.\nno [masked]' } },
       { added: 3 },
     ]);
   });

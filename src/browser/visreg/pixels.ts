@@ -1,6 +1,8 @@
 // Which pixels differ, gathered into regions. Perceptual differs forgive a slight change of colour
 // and whatever looks like anti-aliasing; one browser draws one page exactly, so we need not.
+
 import type { Box } from '../../config/page-findings.ts';
+import { collectGarbageIfDue } from '../../system/garbage.ts';
 import { around, moved, overlapOf } from './boxes.ts';
 import { BAND_HEIGHT, type Picture } from './capture.ts';
 import { CHANNELS, decode, encode, type Pixels } from './png.ts';
@@ -33,6 +35,7 @@ export async function changedRegions(a: Picture, b: Picture, rules: DiffRules): 
   for (const band of bandsOf(a, b)) {
     const [before, after] = [a.bands[band.index], b.bands[band.index]];
     if (before && after?.equals(before)) continue;
+    collectGarbageIfDue();
     const changes = await changesIn(band.box, decode(before), decode(after), rules);
     for (let top = 0; top < band.box.height; top++) {
       const row = Math.floor((band.box.y + top) / CELL) * columns;
@@ -168,6 +171,7 @@ export async function differencePicture(
 ): Promise<Picture> {
   const bands = [];
   for (const { index, box } of bandsOf(a, b)) {
+    collectGarbageIfDue();
     const after = await decode(b.bands[index]);
     const changes = await changesIn(box, decode(a.bands[index]), after, rules);
     const masked = fillBoxes(new Uint8Array(changes.length), box, rules.masks, 1);

@@ -1,4 +1,5 @@
 // The battery: the one engine's comparison, with fixed rounds, under each condition; then the probes.
+
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
@@ -13,6 +14,7 @@ import type { Project } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
 import { appendSample } from '../../sampling/sample-file.ts';
 import type { Scenario } from '../../scenarios/load.ts';
+import { maskAddresses } from '../../system/address-secrets.ts';
 import { withCleanup } from '../../system/cleanup.ts';
 import type { RunContext } from '../../system/context.ts';
 import { toProblem, usageError } from '../../system/errors.ts';
@@ -61,11 +63,11 @@ export function checkRounds(
   );
 }
 
-/** Those of `scenarios` that give the objective's metric. There must be one. */
-export function canMeasure(scenarios: Scenario[], { metric }: Objective, config: Config) {
+/** The names of the `scenarios` that give the objective's metric. There must be one. */
+export function targetNames(scenarios: Scenario[], { metric }: Objective, config: Config) {
   const hasInp = ({ journey }: Scenario) => journey.steps && config.runner.sampler === 'browser';
   const able = metric === 'inp' ? scenarios.filter(hasInp) : scenarios;
-  if (able.length > 0 || scenarios.length === 0) return able;
+  if (able.length > 0 || scenarios.length === 0) return able.map(({ name }) => maskAddresses(name));
   throw usageError(
     'METRIC_NOT_MEASURED',
     `${labelOf(metric)} needs a scenario with steps on these pages, and the browser sampler.`,

@@ -1,11 +1,11 @@
 // What a sample does not see: the content, what happens later, and what the first input sets off.
 import { setTimeout as sleep } from 'node:timers/promises';
-import sharp from 'sharp';
 import { measurementOf } from '../../browser/measurement.ts';
 import { ofKind } from '../../browser/probe.ts';
 import type { Trip } from '../../browser/trip.ts';
 import type { Visit } from '../../browser/visit.ts';
 import type { Session } from '../../compare/session.ts';
+import { loadSharp } from '../../system/images.ts';
 import type { Content, Inspection } from '../../verdict/gates/evidence.ts';
 import { attachLooker } from './looker.ts';
 
@@ -47,7 +47,7 @@ export async function inspect(
   const masked = ({ words, images }: Content) => ({ words: words.map(mask), images });
 
   const lookedAt = Date.now();
-  const look = await attachLooker(cdp);
+  const look = await attachLooker(visit.page);
   const firstScreen = { ...masked(await look('content', true)), cells: await cellsOf(visit) };
   const spot = await look('quietSpot');
   const inputAt = Date.now();
@@ -92,12 +92,9 @@ export async function inspect(
 
 async function cellsOf({ page }: Visit): Promise<number[]> {
   const picture = await page.screenshot({ scale: 'css', type: 'jpeg' });
-  return [
-    ...(await sharp(picture)
-      .resize({ ...GRID, fit: 'fill', kernel: 'linear' })
-      .raw()
-      .toBuffer()),
-  ];
+  const sharp = await loadSharp();
+  const grid = sharp(picture).resize({ ...GRID, fit: 'fill', kernel: 'linear' });
+  return [...(await grid.raw().toBuffer())];
 }
 
 /** Each kind of event that "load it on the first interaction" listens for, aimed at nothing. */

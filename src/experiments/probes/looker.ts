@@ -1,4 +1,5 @@
-import type { CDPSession } from 'playwright-core';
+import type { Page } from 'playwright-core';
+import { topWorld } from '../../browser/worlds.ts';
 import { readBundle } from '../../system/paths.ts';
 import type { Content } from '../../verdict/gates/evidence.ts';
 
@@ -11,15 +12,8 @@ export interface Looker {
   scrollOn(): boolean;
 }
 
-export async function attachLooker(cdp: CDPSession) {
-  const { frameTree } = await cdp.send('Page.getFrameTree');
-  const world = await cdp.send('Page.createIsolatedWorld', { frameId: frameTree.frame.id });
-  const evaluate = async (expression: string) => {
-    const request = { expression, contextId: world.executionContextId, returnByValue: true };
-    const { result, exceptionDetails } = await cdp.send('Runtime.evaluate', request);
-    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
-    return result.value;
-  };
+export async function attachLooker(page: Page) {
+  const { evaluate } = await topWorld(page);
   await evaluate(readBundle('look'));
   return <Name extends keyof Looker>(
     name: Name,

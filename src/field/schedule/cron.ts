@@ -3,7 +3,8 @@ import which from 'which';
 import { withLock } from '../../system/locks.ts';
 import { stateDir } from '../../system/paths.ts';
 import { capture } from '../../system/processes/capture.ts';
-import { type Job, shellWord } from './job.ts';
+import { shellWord } from '../../system/shell.ts';
+import type { Job } from './job.ts';
 import { mustRun, type Scheduler, schedulerFailed } from './scheduler.ts';
 
 const isOwn = (job: Job, line: string) => line.endsWith(` # ${job.id}`);

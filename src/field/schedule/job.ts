@@ -1,5 +1,6 @@
 // Every scheduler runs the same small script. It keeps the entries short (cron allows 1,000
 // characters, less than many a PATH), and leaves each run's output and exit code for `status`.
+
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -11,6 +12,7 @@ import { writeAtomically, writeJson } from '../../system/files.ts';
 import { readIfThere } from '../../system/ledger/files.ts';
 import { shortHash } from '../../system/ledger/lines.ts';
 import { packagePath } from '../../system/paths.ts';
+import { shellWord } from '../../system/shell.ts';
 
 export interface Job {
   /** Names this project's entry, and no other's. */
@@ -29,8 +31,6 @@ const detailsSchema = z.object({
   at: z.string(),
   needs: z.string().array(),
 });
-
-export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 export const clockText = ({ hour, minute }: TimeOfDay): string =>
   [hour, minute].map((part) => String(part).padStart(2, '0')).join(':');

@@ -9,7 +9,6 @@ import type { RunContext } from '../../system/context.ts';
 import { writeAtomically } from '../../system/files.ts';
 import type { Masker } from '../../system/secrets.ts';
 import type { LabResult, LabVariant } from '../../verdict/variants/result.ts';
-import { maskerOfLab } from '../masking.ts';
 import {
   findLab,
   fromTemplate,
@@ -18,6 +17,7 @@ import {
   readIfThere,
   transcriptPath,
 } from './folder.ts';
+import { maskerOfLab } from './masking.ts';
 import { type Lab, openLab, resultOf } from './open-lab.ts';
 import { loadReadings } from './record.ts';
 import { filesOfVariant, SCRIPT } from './variant-files.ts';

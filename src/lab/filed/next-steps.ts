@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { shellWord } from '../../system/shell.ts';
 import type { CriterionResult } from '../../verdict/variants/criterion-result.ts';
 import type { LabResult } from '../../verdict/variants/result.ts';
 
@@ -6,8 +7,7 @@ const MOST_STEPS = 3;
 
 /** One to three things to do now, the most useful first. */
 export function nextSteps(lab: Omit<LabResult, 'nextSteps'>, cwd: string): string[] {
-  const path = relative(cwd, lab.path) || '.';
-  const quoted = /^[\w./][\w./-]*$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
+  const quoted = shellWord(relative(cwd, lab.path) || '.');
   const command = (name: string) => `cwv-harness lab ${name} ${quoted}`;
   if (lab.criteria.length === 0) {
     return ['Write the criteria in hypothesis.md.', `Measure: ${command('run')}`];

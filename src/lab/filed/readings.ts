@@ -1,6 +1,5 @@
-import { type Sample, WARM_UP_ROUND } from '../../sampling/sample.ts';
+import { type Failure, type Sample, WARM_UP_ROUND } from '../../sampling/sample.ts';
 import type { PairedValues } from '../../verdict/metric.ts';
-import type { RunFailure } from '../../verdict/variants/command-comparison.ts';
 import { type Statistic, statisticFor, WALL_TIME } from '../../verdict/variants/metric.ts';
 
 /** `unit` counts the independent pieces of evidence, from 0. Repeats of a case share one. */
@@ -8,7 +7,7 @@ export type LabSample = Sample<{ unit: number }>;
 
 interface Column {
   isRun: Uint8Array;
-  failure?: RunFailure;
+  failure?: Failure;
   values: Map<string, Float64Array>;
 }
 
@@ -41,7 +40,7 @@ export class Readings {
     return this.#column(side).isRun.reduce((count, isRun) => count + isRun, 0);
   }
 
-  failureOf(side: string): RunFailure | undefined {
+  failureOf(side: string): Failure | undefined {
     return this.#column(side).failure;
   }
 

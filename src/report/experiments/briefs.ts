@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Grade, SelftestResult, TrialResult } from '../../verdict/gates/grade-schema.ts';
 import type { Integrity, Leaderboard } from '../../verdict/gates/leaderboard.ts';
-import { labelOf } from '../../verdict/site-metrics.ts';
 import type { Brief } from '../briefs/brief.ts';
 import { countOf, formatValue } from '../format.ts';
-import { effectPhrases, failedGates } from './grade-text.ts';
+import { effectOf, failedGates, gatesSentence } from './grade-text.ts';
 
 const NEXT_STEPS: Record<Grade['outcome'], string> = {
   PROMOTE:
@@ -16,20 +15,14 @@ const NEXT_STEPS: Record<Grade['outcome'], string> = {
   FAIL: 'Report that the gain was not confirmed, and commit harness/. Never tune to held-out pages.',
 };
 
-function effectOf({ objective, effect }: Pick<Grade, 'objective' | 'effect'>): string {
-  const [value, interval] = effectPhrases(effect);
-  return `${labelOf(objective.metric)} ${value}${effect?.interval ? ` (${interval})` : ''}`;
-}
-
 export function trialBrief(trial: TrialResult): Brief {
   const { outcome, experiment, kind, number, bar, gates, dir, file } = trial;
-  const failed = failedGates(trial);
   const byGate = gates
     .filter(({ status }) => status === 'fail')
     .map(({ name, evidence }) => evidence.map((line) => `${name}: ${line}`));
   return {
     verdict: outcome.toLowerCase(),
-    summary: `${experiment} (${kind}, trial ${number}, bar ${formatValue(bar, '')}). ${failed.length > 0 ? `Failed gates: ${failed.join(', ')}.` : 'No gate failed.'}`,
+    summary: `${experiment} (${kind}, trial ${number}, bar ${formatValue(bar, '')}). ${gatesSentence(trial)}`,
     effects: [effectOf(trial)],
     findings: [...byGate.flatMap((lines) => lines.slice(0, 1)), ...byGate.flat()],
     nextStep: NEXT_STEPS[outcome],

@@ -5,7 +5,7 @@ import { formatChange, formatValue } from '../format.ts';
 import { html } from '../html/markup.ts';
 import { renderPage } from '../html/page.ts';
 import { chip, dataTable, type Tone } from '../html/parts.ts';
-import { effectPhrases, failedGates, tight } from './grade-text.ts';
+import { effectOf, gatesSentence } from './grade-text.ts';
 
 const TONES: Record<Gate['status'], Tone> = { pass: 'good', fail: 'bad', skipped: 'neutral' };
 const STYLES =
@@ -16,8 +16,6 @@ export function renderGradeHtml(
   { hasReport }: { hasReport: boolean },
 ): string {
   const { outcome, experiment, hypothesis, kind, number, bar, objective, effect, pages } = result;
-  const failed = failedGates(result);
-  const [value, interval] = effectPhrases(effect);
   const failedFirst = result.gates.toSorted(
     (a, b) => Number(b.status === 'fail') - Number(a.status === 'fail'),
   );
@@ -34,7 +32,7 @@ export function renderGradeHtml(
   const targets = dataTable(
     'The effect on each target',
     [{ heading: 'Page' }, { heading: labelOf(objective.metric), isNumber: true }],
-    pages.map(({ page, value }) => [page, tight(formatChange(value, effect?.unit ?? ''))]),
+    pages.map(({ page, value }) => [page, formatChange(value, effect?.unit ?? '')]),
   );
   return renderPage({
     title: `${outcome} ${experiment} · cwv-harness`,
@@ -44,7 +42,7 @@ export function renderGradeHtml(
     ],
     styles: STYLES,
     body: html`<h1>${outcome}: ${experiment}</h1>
-<p>${labelOf(objective.metric)} ${value}${effect?.interval && ` (${interval})`}. ${failed.length > 0 ? `Failed gates: ${failed.join(', ')}.` : 'No gate failed.'}</p>
+<p>${effectOf(result)}. ${gatesSentence(result)}</p>
 <p class="muted">${hypothesis}<br>Trial ${number}, a ${kind}, against a bar of ${formatValue(bar, '')}.
 ${hasReport && html`<a href="report.html">Every metric of every page</a>`}</p>
 <h2 id="gates">Gates</h2><div class="card gates">${gates}</div>

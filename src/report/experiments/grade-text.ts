@@ -1,6 +1,7 @@
 import type {
   Effect,
   Gate,
+  Grade,
   Objective,
   SelftestResult,
   TrialResult,
@@ -12,9 +13,6 @@ import { type Colors, inertLine, table } from '../terminal-text.ts';
 
 const MOST_FINDINGS = 6;
 const MOST_PAGES = 12;
-
-/** A percent sign follows its number with no space. */
-export const tight = (text: string): string => text.replaceAll(' %', '%');
 
 export function registrationText(
   registration: {
@@ -28,7 +26,7 @@ export function registrationText(
   { file, bar, loads }: { file: string; bar: number; loads: number },
 ): string {
   const { name, hypothesis, objective, targetPages, baselineCommit, rounds } = registration;
-  const least = tight(formatValue(objective.smallestEffect, effectUnit(objective.metric)));
+  const least = formatValue(objective.smallestEffect, effectUnit(objective.metric));
   const rows = [
     ['Hypothesis', hypothesis],
     ['Objective', `${labelOf(objective.metric)} falls by ${least} or more`],
@@ -70,23 +68,29 @@ export function selftestText(result: SelftestResult, colors: Colors): string {
 export const failedGates = ({ gates }: { gates: Pick<Gate, 'name' | 'status'>[] }): string[] =>
   gates.filter(({ status }) => status === 'fail').map(({ name }) => name);
 
+export function gatesSentence(grade: Pick<Grade, 'gates'>): string {
+  const failed = failedGates(grade);
+  return failed.length > 0 ? `Failed gates: ${failed.join(', ')}.` : 'No gate failed.';
+}
+
 export function effectPhrases(effect: Effect | null): [value: string, interval: string] {
   const { value = null, interval = null, unit = '' } = effect ?? {};
-  return [tight(formatChange(value, unit)), tight(formatInterval(interval, unit))];
+  return [formatChange(value, unit), formatInterval(interval, unit)];
+}
+
+/** `LCP -12% (-15% to -9%)` */
+export function effectOf({ objective, effect }: Pick<Grade, 'objective' | 'effect'>): string {
+  const [value, interval] = effectPhrases(effect);
+  return `${labelOf(objective.metric)} ${value}${effect?.interval ? ` (${interval})` : ''}`;
 }
 
 function findingLines(
   { objective, effect, pages, gates }: TrialResult | SelftestResult,
   colors: Colors,
 ) {
-  const [value, interval] = effectPhrases(effect);
   const byPage = pages
     .slice(0, MOST_PAGES)
-    .map(({ page, value }) => [
-      '',
-      inertLine(page),
-      tight(formatChange(value, effect?.unit ?? '')),
-    ]);
+    .map(({ page, value }) => ['', inertLine(page), formatChange(value, effect?.unit ?? '')]);
   const paints = { pass: colors.green, fail: colors.red, skipped: colors.dim };
   const rows = gates.flatMap(({ name, group, status, evidence }, index) => {
     const more = evidence.length - MOST_FINDINGS;
@@ -99,7 +103,7 @@ function findingLines(
     ];
   });
   return [
-    `${labelOf(objective.metric)} ${value}${effect?.interval ? ` (${interval})` : ''}`,
+    effectOf({ objective, effect }),
     ...(pages.length > 1 ? table(byPage, 'llr') : []),
     '',
     ...table(rows, 'llll'),

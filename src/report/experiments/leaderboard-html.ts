@@ -1,5 +1,6 @@
 // `leaderboard --html`: every trial against the rising bar, and what real users saw meanwhile.
 
+import { groupBy } from '../../stats/groups.ts';
 import type { Leaderboard, LeaderboardRow } from '../../verdict/gates/leaderboard.ts';
 import { type FieldSeries, fieldUnit } from '../../verdict/real-users/series.ts';
 import { labelOf, SITE_METRICS } from '../../verdict/site-metrics.ts';
@@ -9,6 +10,7 @@ import { renderPage } from '../html/page.ts';
 import { chip, dataTable, disclosure, type Tone } from '../html/parts.ts';
 import { type FieldPlot, intervalPlot, placeholder } from '../html/plots.ts';
 import { SOURCE_NAMES } from '../real-users/record-text.ts';
+import { failedGates } from './grade-text.ts';
 
 const MOST_FIELD_GROUPS = 50;
 const OPEN_FIELD_GROUPS = 2;
@@ -94,7 +96,7 @@ function trialsTable(trials: LeaderboardRow[]): Markup {
   const rows = trials.toReversed().map((trial): Content[] => {
     const { effect, outcome, clearsBar } = trial;
     const { value = null, unit = '', interval = null, pValue = null } = effect ?? {};
-    const failed = trial.gates.filter(({ status }) => status === 'fail').map(({ name }) => name);
+    const failed = failedGates(trial);
     const tone = TONES[outcome];
     return [
       trial.number,
@@ -114,12 +116,11 @@ function fieldRecord({ series, ships }: FieldHistory): Markup {
   if (series.length === 0) {
     return html`<p class="muted">There is no field data yet. Run <code>cwv-harness field snapshot</code>.</p>`;
   }
-  const groups = new Map<string, FieldSeries[]>();
-  for (const each of series.toSorted((a, b) => Number(!b.page) - Number(!a.page))) {
-    const place = [each.origin, each.page].filter(Boolean).join(' ') || 'Whole site';
-    const name = `${place} · ${each.device} · ${SOURCE_NAMES[each.source]}`;
-    if (!groups.get(name)?.push(each)) groups.set(name, [each]);
-  }
+  const wholeSiteFirst = series.toSorted((a, b) => Number(!b.page) - Number(!a.page));
+  const groups = groupBy(wholeSiteFirst, ({ origin, page, device, source }) => {
+    const place = [origin, page].filter(Boolean).join(' ') || 'Whole site';
+    return `${place} · ${device} · ${SOURCE_NAMES[source]}`;
+  });
   const sections = [...groups].slice(0, MOST_FIELD_GROUPS).map(([name, group], index) => {
     const plots = html`<div class="grid field-plots">${group.map((each) => fieldPlot(each, ships))}</div>`;
     return disclosure(name, plots, { open: index < OPEN_FIELD_GROUPS });

@@ -1,14 +1,12 @@
 import type { CommandComparison } from '../../verdict/variants/command-comparison.ts';
 import type { LabResult } from '../../verdict/variants/result.ts';
 import { type Brief, effectLine } from '../briefs/brief.ts';
-import { colorsFor } from '../terminal-text.ts';
-import { comparisonText } from './comparison-text.ts';
+import { conclusion } from './comparison-text.ts';
 import { criterionCells, headlineOf, labelOf, reasonFor } from './wording.ts';
 
 export function commandsBrief(comparison: CommandComparison): Brief {
   const { winner, commands, unjudgedMetrics, samplesPath } = comparison;
   const failures = commands.flatMap(({ id, failure }) => (failure ? { id, ...failure } : []));
-  const conclusion = comparisonText(comparison, colorsFor({})).split('\n').at(-1) ?? '';
   const hasMoved = (verdict: string) => Number(verdict === 'better' || verdict === 'worse');
   const effects = commands
     .flatMap(({ id, metrics }) => Object.entries(metrics).map((entry) => [id, ...entry] as const))
@@ -16,7 +14,7 @@ export function commandsBrief(comparison: CommandComparison): Brief {
     .map(([id, name, metric]) => effectLine(`${id} against A`, name, metric));
   return {
     verdict: failures.length > 0 ? 'failure' : winner ? 'winner' : 'inconclusive',
-    summary: conclusion,
+    summary: conclusion(comparison),
     effects,
     findings: [
       ...failures.map(({ id, message }) => `${id}: ${message}`),

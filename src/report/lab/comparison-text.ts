@@ -41,7 +41,7 @@ function commandLines({ id, command, verdict, failure, metrics }: ComparedComman
   ];
 }
 
-function conclusion({ winner, commands: [baseline, ...others] }: CommandComparison): string {
+export function conclusion({ winner, commands: [baseline, ...others] }: CommandComparison): string {
   if (baseline?.failure) return 'Nothing was compared: the baseline failed.';
   const findings = others.map(({ id, verdict, metrics }) => {
     if (verdict === 'failed') return `${id} failed`;
@@ -58,5 +58,5 @@ function conclusion({ winner, commands: [baseline, ...others] }: CommandComparis
 function changeWithShare({ delta, baseline, unit }: MetricResult): string {
   const change = formatChange(delta, unit);
   if (!delta || !baseline) return change;
-  return `${change} (${formatChange((100 * delta) / Math.abs(baseline), '')}%)`;
+  return `${change} (${formatChange((100 * delta) / Math.abs(baseline), '%')})`;
 }

@@ -1,3 +1,4 @@
+import { groupsOf } from '../../stats/groups.ts';
 import type { Problem } from '../../system/errors.ts';
 import {
   FIELD_METRICS,
@@ -49,14 +50,10 @@ export function snapshotText(summary: SnapshotSummary, colors: Colors): string {
 /** The latest p75s of each page and device. */
 export function fieldRecordText(series: FieldSeries[], colors: Colors): string {
   if (series.length === 0) return 'There is no field data yet. Run "cwv-harness field snapshot".';
-  const groups = new Map<string, FieldSeries[]>();
-  for (const each of series) {
-    const key = JSON.stringify([each.source, each.origin, each.page, each.device]);
-    groups.set(key, [...(groups.get(key) ?? []), each]);
-  }
+  const groups = groupsOf(series, (each) => [each.source, each.origin, each.page, each.device]);
   const metrics = FIELD_METRICS.filter((metric) => series.some((each) => each.metric === metric));
-  const rows = [...groups.values()].slice(0, MOST_ROWS).map((group) => {
-    const { source, origin, page, device } = group[0] as FieldSeries;
+  const rows = groups.slice(0, MOST_ROWS).map((group) => {
+    const { source, origin, page, device } = group[0];
     const newestFirst = group
       .flatMap((each) => each.points.map((point) => ({ ...point, metric: each.metric })))
       .sort((a, b) => b.lastDate.localeCompare(a.lastDate));
@@ -76,6 +73,6 @@ export function fieldRecordText(series: FieldSeries[], colors: Colors): string {
   const names = metrics.map((metric) => metric.toUpperCase());
   const header = ['p75', 'Page', 'Device', ...names, 'Latest window', 'Separate windows'];
   const lines = table([header.map(colors.dim), ...rows], `lll${'r'.repeat(names.length)}lr`);
-  const more = groups.size - rows.length;
+  const more = groups.length - rows.length;
   return [...lines, ...(more > 0 ? [`${countOf(more, 'more row')}: see --json.`] : [])].join('\n');
 }

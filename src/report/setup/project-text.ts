@@ -1,6 +1,6 @@
 import type { DoctorResult, InitResult } from '../../verdict/setup.ts';
 import { countOf } from '../format.ts';
-import { type Colors, inert, inertLine, table } from '../terminal-text.ts';
+import { type Colors, indented, inert, inertLine, paragraphs, table } from '../terminal-text.ts';
 
 export function initText(
   { frameworkTitle, config, files, todo, notes }: InitResult,
@@ -13,7 +13,6 @@ export function initText(
     ['serve', serve.command ?? (serve.static && `the folder ${serve.static}`)],
     ['pages', pages.join('  ')],
   ].flatMap(([name = '', value]) => (value ? [[colors.dim(name), inertLine(value)]] : []));
-  const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
   const changes = table(
     files.map(({ action, path }) => [action, inertLine(path)]),
     'll',
@@ -40,10 +39,7 @@ export function initText(
             `${todo.length > 0 ? 'After that' : 'Next'}: \`cwv-harness compare\` measures your changes. \`cwv-harness doctor\` checks the set-up.`,
           ],
         ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  return paragraphs(sections);
 }
 
 export function doctorText({ ok, checks }: DoctorResult, colors: Colors): string {

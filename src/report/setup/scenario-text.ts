@@ -1,6 +1,6 @@
 import type { Assessment, DiscoveredTemplate, Discovery } from '../../verdict/scenario-writing.ts';
 import { countOf } from '../format.ts';
-import { type Colors, inert, inertLine, table } from '../terminal-text.ts';
+import { type Colors, indented, inert, inertLine, table } from '../terminal-text.ts';
 
 const MAX_LEFT_OUT_SHOWN = 8;
 
@@ -15,13 +15,13 @@ export function discoveryText(discovery: Discovery, colors: Colors): string {
     .map(({ path, reason }) => [path, reason].map(inertLine));
   const more = leftOut.length > skipped.length ? ' (--json lists more)' : '';
   const count = countOf(written.length, 'scenario');
-  const indented = (lines: string[]) => lines.map((line) => `  ${line}`).join('\n');
   return [
     colors.bold(
       `${inertLine(site)}: ${countOf(pagesFound, 'page')} found, ${pagesOpened} opened, ${countOf(templates.length, 'template')}`,
     ),
-    indented(table(rows, 'lrl')),
-    skipped.length > 0 && colors.dim(`Left out${more}:\n${indented(table(skipped, 'll'))}`),
+    indented(table(rows, 'lrl')).join('\n'),
+    skipped.length > 0 &&
+      colors.dim([`Left out${more}:`, ...indented(table(skipped, 'll'))].join('\n')),
     stoppedBy &&
       colors.yellow(`The crawl stopped early and may have missed templates. Raise --${stoppedBy}.`),
     ...(dryRun

@@ -6,15 +6,12 @@ import { labelOf } from '../../verdict/site-metrics.ts';
 import { type Brief, inTurns, linesOfMessage, reportsIn } from '../briefs/brief.ts';
 import { diagnosisLines } from '../diagnosis-text.ts';
 import { testTitle } from '../findings.ts';
-import { countOf, formatValue } from '../format.ts';
+import { countOf, formatValue, ms, size } from '../format.ts';
 import { opportunityLines } from './terminal.ts';
 import { auditHeadline, auditNotes, budgetNote } from './wording.ts';
 
 const MOST_NAMED = 3;
 const CONFIRM = 'Then check the change with compare: these numbers cannot show a gain.';
-
-const ms = (value: number | null) => formatValue(value, 'ms');
-const size = (value: number | null) => formatValue(value, 'bytes');
 
 export function profileBrief(profile: Profile): Brief {
   const { viewport, diagnosis, lighthouse, longTasks, scripts, transfer, savedTo } = profile;

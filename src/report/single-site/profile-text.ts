@@ -1,15 +1,12 @@
 import { sum } from '../../stats/summary.ts';
 import type { Profile } from '../../verdict/single-site/profile-schema.ts';
 import { diagnosisLines } from '../diagnosis-text.ts';
-import { countOf, formatValue } from '../format.ts';
-import { type Colors, inertLine, table } from '../terminal-text.ts';
-import { indented, opportunityLines, paragraphs } from './terminal.ts';
+import { countOf, formatValue, ms, size } from '../format.ts';
+import { type Colors, indented, inertLine, paragraphs, table } from '../terminal-text.ts';
+import { opportunityLines } from './terminal.ts';
 import { siteName } from './wording.ts';
 
 const MOST_ROWS = 10;
-
-const ms = (value: number | null) => formatValue(value, 'ms');
-const size = (value: number | null) => formatValue(value, 'bytes');
 
 export function profileText(profile: Profile, colors: Colors): string {
   const { diagnosis, lighthouse, longTasks, mainThread, scripts, transfer, savedTo } = profile;

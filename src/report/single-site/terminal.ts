@@ -6,7 +6,7 @@ import { diagnosisLines } from '../diagnosis-text.ts';
 import { testTitle } from '../findings.ts';
 import { countOf, formatValue } from '../format.ts';
 import type { Tone } from '../html/parts.ts';
-import { type Colors, inert, inertLine, table } from '../terminal-text.ts';
+import { type Colors, indented, inert, inertLine, paragraphs, table } from '../terminal-text.ts';
 import {
   auditHeadline,
   auditNotes,
@@ -22,14 +22,6 @@ import {
 /** The rest of a large audit get a line each. */
 const MOST_TESTS_IN_FULL = 6;
 const MOST_LISTED = 3;
-
-export const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
-
-export const paragraphs = (blocks: string[][]) =>
-  blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
 
 const paintFor = (tone: Tone, { red, yellow, green, dim }: Colors) =>
   ({ bad: red, warn: yellow, good: green, info: dim, neutral: dim })[tone];

@@ -1,4 +1,5 @@
 // One audited test: a line in the list, which opens to all that is known of it.
+
 import type { AgentCheck, AuditedTest, AuditReport } from '../../verdict/single-site/schema.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
 import { diagnosisLines } from '../diagnosis-text.ts';
@@ -8,6 +9,7 @@ import { chip, codeBlock, dataTable, disclosure, type Tone } from '../html/parts
 import { bandsGauge } from '../site/bands.ts';
 import type { Pictures } from '../site/cutout.ts';
 import { type FilmLane, filmstrip } from '../site/filmstrip.ts';
+import { filmLanes, type StoredFilm } from '../site/picture-sections.ts';
 import { singleWaterfall } from '../site/waterfall.ts';
 import { section, sentence } from '../site/wording.ts';
 import { violationsSection } from './violations.ts';
@@ -50,22 +52,19 @@ ${test.loads > 0 && html`<span class="glance">${glance}</span>`}</summary>
 ${details ?? html`<p class="muted small">This audit is large, so the rest of this test is in report.json.</p>`}</div></details>`;
 }
 
-type StoredFilm = Omit<FilmLane, 'frames'> & { frames: { at: number; file: string }[] };
-
 /** Given no source of pictures, it keeps its words. */
 export async function detailsOf(
   test: AuditedTest,
   film: StoredFilm | undefined,
   pictures?: Pictures,
 ): Promise<Content> {
-  const sources = await Promise.all(film?.frames.map(({ file }) => pictures?.frame(file)) ?? []);
-  const frames = film?.frames.map(({ at }, index) => ({ at, src: sources[index] ?? '' })) ?? [];
+  const [lane] = film && pictures ? await filmLanes([film], pictures) : [];
   return [
     vitals(test),
     await violationsSection(test, pictures),
     opportunities(test),
     agentReadiness(test),
-    timeline(test, film && !sources.includes(undefined) ? { ...film, frames } : undefined),
+    timeline(test, lane),
   ];
 }
 

@@ -28,7 +28,8 @@ export async function violationsSection(
       elements.map(({ box }, index) => box && outline(area, box, index + 1)),
     ]);
   }
-  const figures = await Promise.all(rules.slice(0, MOST_RULES_PICTURED).map(figureOf));
+  const figures: Content[] = [];
+  for (const rule of rules.slice(0, MOST_RULES_PICTURED)) figures.push(await figureOf(rule));
   const items = rules.map((rule, index) => ruleItem(rule, figures[index], index === 0));
   return section('Accessibility', html`<div>${items}</div>`, countOf(count, 'violation'));
 }

@@ -1,5 +1,6 @@
 // Accessibility findings, numbered on the elements that they are about.
 
+import { groupsOf } from '../../stats/groups.ts';
 import { sum } from '../../stats/summary.ts';
 import type { Finding } from '../../verdict/checks/fields.ts';
 import type { TestResult } from '../../verdict/report-schema.ts';
@@ -69,11 +70,8 @@ async function figuresOf(
 
 /** A rule once, and under it the elements that break it. */
 function items(findings: Finding[]): Markup[] {
-  const isAlike = (a: Finding, b: Finding) => a.rule === b.rule && a.status === b.status;
-  const firsts = findings.filter((a) => findings.find((b) => isAlike(a, b)) === a);
-  return firsts.map((first) => {
-    const { status, impact, rule, help, helpUrl } = first;
-    const alike = findings.filter((each) => isAlike(first, each));
+  return groupsOf(findings, ({ rule, status }) => [rule, status]).map((alike) => {
+    const [{ status, impact, rule, help, helpUrl }] = alike;
     const notes = alike.map(({ acceptedBecause, detail }) => acceptedBecause ?? detail);
     const elements = alike.map(
       (each, n) => html`<p>${pin(findings.indexOf(each) + 1)}<code>${each.element}</code>

@@ -1,4 +1,5 @@
 // A vital against the limits by which the field calls it good or poor.
+import { ratingOf } from '../../verdict/rating.ts';
 import { SITE_METRICS } from '../../verdict/site-metrics.ts';
 import { formatValue } from '../format.ts';
 import { html, type Markup } from '../html/markup.ts';
@@ -18,9 +19,7 @@ export function bandsGauge(
 
   const [good, poor] = bands;
   const end = Math.max(1.3 * poor, ...present.map(({ value }) => 1.05 * value));
-  const ratings = present.map(({ value }) =>
-    value <= good ? 'good' : value <= poor ? 'needs improvement' : 'poor',
-  );
+  const ratings = present.map(({ value }) => ratingOf(value, bands));
   const dots = present.map(
     ({ side, value }) => html`<i class="${side}" style="left:${percent(value, end)}"></i>`,
   );

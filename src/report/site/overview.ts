@@ -1,4 +1,5 @@
 // The first screen: what failed, the largest changes, and why.
+import { groupsOf } from '../../stats/groups.ts';
 import { type ChipTag, isFailing, worstFirst } from '../../verdict/chips.ts';
 import type { Report, TestResult } from '../../verdict/report-schema.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
@@ -83,14 +84,11 @@ function tally(tests: readonly TestResult[]): Markup {
 /** Each is one metric of one page, in the viewports where it moved, largest first. */
 function changesToShow(tests: readonly TestResult[]): [Change, ...Change[]][] {
   const moved = [...largestChanges(tests, 'worse'), ...largestChanges(tests, 'better')];
-  const groups = new Map<string, [Change, ...Change[]]>();
-  for (const change of moved.length > 0 ? moved : largestDoubts(tests)) {
-    const { test, name, metric } = change;
-    if (name === 'fcp' && test.metrics.lcp?.verdict === metric.verdict) continue;
-    const key = JSON.stringify([test.name, name, metric.verdict]);
-    if (!groups.get(key)?.push(change)) groups.set(key, [change]);
-  }
-  return [...groups.values()].slice(0, MOST_CARDS);
+  const told = (moved.length > 0 ? moved : largestDoubts(tests)).filter(
+    ({ test, name, metric }) => name !== 'fcp' || test.metrics.lcp?.verdict !== metric.verdict,
+  );
+  const groups = groupsOf(told, ({ test, name, metric }) => [test.name, name, metric.verdict]);
+  return groups.slice(0, MOST_CARDS);
 }
 
 /** When nothing moved, what matters is the largest regression that could still be hiding. */
@@ -132,21 +130,20 @@ ${hasRoom && name === 'lcp' && html`<figure class="glimpse" data-test="${anchorO
 /** The failures that the cards do not tell of. A page that fails alike in each viewport is one. */
 function otherFailures(tests: readonly TestResult[], cards: Change[][]): Content {
   const carded = new Set(cards.flat().map(({ test }) => test));
-  const failures = new Map<string, { test: TestResult; tags: ChipTag[]; viewports: string[] }>();
-  for (const test of worstFirst(tests)) {
+  const failing = worstFirst(tests).flatMap((test) => {
     const tags = test.chips
       .map(({ tag }) => tag)
       .filter((tag) => isFailing(tag) && !(tag === 'regression' && carded.has(test)));
-    const key = JSON.stringify([test.name, tags]);
-    if (tags.length > 0 && !failures.has(key)) failures.set(key, { test, tags, viewports: [] });
-    failures.get(key)?.viewports.push(test.viewport.label);
-  }
-  const items = [...failures.values()].slice(0, MOST_FAILURES).map(
-    ({ test, tags, viewports }) =>
-      html`<li><div><a href="#${anchorOf(test)}">${test.name} on ${viewports.join(', ')}</a> ${tags.map((tag) => html`${chip(tag, toneOf(tag))} `)}</div>
-<div class="muted">${sentence(reasonFor(test, tags))}</div></li>`,
-  );
-  const more = failures.size - items.length;
+    return tags.length > 0 ? { test, tags } : [];
+  });
+  const failures = groupsOf(failing, ({ test, tags }) => [test.name, tags]);
+  const items = failures.slice(0, MOST_FAILURES).map((alike) => {
+    const [{ test, tags }] = alike;
+    const viewports = alike.map((each) => each.test.viewport.label).join(', ');
+    return html`<li><div><a href="#${anchorOf(test)}">${test.name} on ${viewports}</a> ${tags.map((tag) => html`${chip(tag, toneOf(tag))} `)}</div>
+<div class="muted">${sentence(reasonFor(test, tags))}</div></li>`;
+  });
+  const more = failures.length - items.length;
   return (
     items.length > 0 &&
     html`<ul class="card failures" aria-label="What failed">${items}${more > 0 && html`<li><a href="#tests">and ${more} more</a></li>`}</ul>`

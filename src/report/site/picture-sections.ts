@@ -9,7 +9,7 @@ import { section } from './wording.ts';
 
 const MOST_SHOTS = 4;
 
-type StoredFilm = Omit<FilmLane, 'frames'> & { frames: { at: number; file: string }[] };
+export type StoredFilm = Omit<FilmLane, 'frames'> & { frames: { at: number; file: string }[] };
 
 export async function pictureSections(
   test: TestResult,
@@ -17,14 +17,13 @@ export async function pictureSections(
   pictures?: Pictures,
 ): Promise<Markup> {
   const shots = test.visreg?.shots.filter(({ status }) => status !== 'same') ?? [];
-  const sections = await Promise.all([
-    pictures && failureSection(test, pictures),
-    ...shots
-      .slice(0, MOST_SHOTS)
-      .map((shot) => visualSection(shot, test.viewport.height, pictures)),
-    accessibilitySection(test, pictures),
-    pictures && filmSection(test, films, pictures),
-  ]);
+  // One picture at a time, here and below: each takes up to 20 MB to encode.
+  const sections: Content[] = [pictures && (await failureSection(test, pictures))];
+  for (const shot of shots.slice(0, MOST_SHOTS)) {
+    sections.push(await visualSection(shot, test.viewport.height, pictures));
+  }
+  sections.push(await accessibilitySection(test, pictures));
+  sections.push(pictures && (await filmSection(test, films, pictures)));
   return html`${sections}`;
 }
 
@@ -53,7 +52,7 @@ async function filmSection(
 }
 
 /** None if a frame has gone, since a film with a gap would show the wrong page at that time. */
-async function filmLanes(films: StoredFilm[], pictures: Pictures): Promise<FilmLane[]> {
+export async function filmLanes(films: StoredFilm[], pictures: Pictures): Promise<FilmLane[]> {
   const lanes: FilmLane[] = [];
   for (const film of films) {
     const sources = await Promise.all(film.frames.map(({ file }) => pictures.frame(file)));

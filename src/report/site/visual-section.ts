@@ -12,7 +12,7 @@ import {
   type Pictures,
   pin,
 } from './cutout.ts';
-import { percent } from './time-axis.ts';
+import { percent, type Side } from './time-axis.ts';
 import { section } from './wording.ts';
 
 const MOST_SLIDERS = 3;
@@ -31,8 +31,8 @@ export async function visualSection(
   };
   const boxes = shot.regions.map(({ box }) => box);
   const areas = areasAround(boxes, size, screenHeight, MOST_SLIDERS);
-  const sliders =
-    pictures && (await Promise.all(areas.map((area) => slider(shot, area, pictures))));
+  const sliders: Content[] = [];
+  for (const area of areas) sliders.push(pictures && (await slider(shot, area, pictures)));
   const items = shot.regions.slice(0, MOST_LISTED).map(
     (
       { box, element },
@@ -48,9 +48,9 @@ export async function visualSection(
 }
 
 async function slider(shot: Shot, area: Box, pictures: Pictures): Promise<Markup> {
-  const layers = (['candidate', 'baseline'] as const).map((side) =>
-    layer(pictures, shot.images[side], area, `The ${side}, from ${area.y} px down`),
-  );
+  const layerOf = (side: Side) =>
+    layer(pictures, shot.images[side], area, `The ${side}, from ${area.y} px down`);
+  const layers = [await layerOf('candidate'), await layerOf('baseline')];
   // It starts in the middle of the largest change, so that both versions of that are in view.
   const { x, width } = shot.regions.find(({ box }) => beginsIn(area, box))?.box ?? area;
   const split = percent(x + width / 2, area.width);
@@ -58,7 +58,7 @@ async function slider(shot: Shot, area: Box, pictures: Pictures): Promise<Markup
   return cutout(
     area,
     caption,
-    html`<div class="slider" style="--split:${split}">${await Promise.all(layers)}
+    html`<div class="slider" style="--split:${split}">${layers}
 ${shot.masked.map(({ box }) => outline(area, box))}${shot.regions.map(({ box }, index) => outline(area, box, index + 1))}
 <span class="handle"></span><input type="range" aria-label="How much of the baseline to show, in percent" value="${Math.round(Number.parseFloat(split))}"></div>`,
   );

@@ -1,3 +1,4 @@
+import { groupBy } from '../../stats/groups.ts';
 import { spellingsOf } from './file-names.ts';
 
 interface File {
@@ -29,11 +30,7 @@ export function matchRequests<T extends File>(
   const twins = new Map<T, T>();
   const unmatched = new Set(baseline);
   for (const level of spellingsOf('/').keys()) {
-    const waiting = new Map<string | undefined, T[]>();
-    for (const file of unmatched) {
-      const key = keys.get(file)?.[level];
-      waiting.set(key, [...(waiting.get(key) ?? []), file]);
-    }
+    const waiting = groupBy(unmatched, (file) => keys.get(file)?.[level]);
     const options = candidate
       .filter((file) => !twins.has(file))
       .flatMap((file) =>

@@ -1,4 +1,4 @@
-import type { Violation } from '../../config/page-findings.ts';
+import { type Violation, violationSchema } from '../../config/page-findings.ts';
 import type { ChipTag } from '../chips.ts';
 import type { Outcome } from '../outcome.ts';
 import { type Acceptance, type Claims, ofCategory } from './acceptance.ts';
@@ -9,7 +9,11 @@ import type { CheckStage } from './stage.ts';
 
 const LISTED_OF_A_STATUS = 100;
 const STATUSES = ['new', 'accepted', 'changed', 'fixed', 'old'] as const;
-const IMPACTS = ['critical', 'serious', 'moderate', 'minor'];
+
+export function gravestFirst<Item extends Pick<Violation, 'impact'>>(items: readonly Item[]) {
+  const rank = ({ impact }: Item) => violationSchema.shape.impact.options.indexOf(impact);
+  return items.toSorted((a, b) => rank(a) - rank(b));
+}
 
 /** A scan that did not happen is never clean. */
 export function unscanned(chip: ChipTag, error: Outcome['error']): CheckStage {
@@ -38,7 +42,6 @@ export function judgeAccessibility(
     unused.delete(coveredBy);
     return { ...finding, status: 'accepted', acceptedBecause: coveredBy.reason };
   });
-  findings.sort((a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact));
 
   const having = (status: Finding['status']) => findings.filter((each) => each.status === status);
   const counts = Object.fromEntries(
@@ -53,7 +56,9 @@ export function judgeAccessibility(
   } as const;
   const chips: ChipTag[] = STATUSES.filter((each) => counts[each] > 0).map((each) => chipOf[each]);
   if (counts.old === findings.length) chips.push('no difference');
-  const listed = STATUSES.flatMap((status) => having(status).slice(0, LISTED_OF_A_STATUS));
+  const listed = STATUSES.flatMap((status) =>
+    gravestFirst(having(status)).slice(0, LISTED_OF_A_STATUS),
+  );
   return {
     outcome: { stage: 'accessibility', kind: 'ok', summary: counts },
     chips,

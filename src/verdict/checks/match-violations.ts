@@ -1,5 +1,7 @@
 // Tells old violations from new ones by what the element is, since markup moves between builds.
+
 import type { Traits, Violation } from '../../config/page-findings.ts';
+import { groupBy } from '../../stats/groups.ts';
 
 export interface Matched {
   status: 'new' | 'changed' | 'fixed' | 'old';
@@ -39,14 +41,9 @@ export function matchViolations(
   for (const { traits, needs } of LIKENESSES) {
     const keyOf = (each: Violation) =>
       [each.rule, each.traits.kind, ...traits.map((name) => traitOf(each, name))].join('\n');
-    const waiting = new Map<string, Violation[]>();
     // Backwards, so that `pop` takes them in the page's order.
-    for (const each of [...unmatched].reverse()) {
-      if (needs && !traitOf(each, needs)) continue;
-      const alike = waiting.get(keyOf(each)) ?? [];
-      alike.push(each);
-      waiting.set(keyOf(each), alike);
-    }
+    const eligible = [...unmatched].filter((each) => !needs || traitOf(each, needs)).reverse();
+    const waiting = groupBy(eligible, keyOf);
     for (const each of candidate.filter((violation) => !twins.has(violation))) {
       const twin = waiting.get(keyOf(each))?.pop();
       if (!twin) continue;

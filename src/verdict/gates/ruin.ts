@@ -1,5 +1,7 @@
 // Was the gain paid for somewhere else?
+
 import type { SideName } from '../../config/journey.ts';
+import { groupBy } from '../../stats/groups.ts';
 import { median, sum } from '../../stats/summary.ts';
 import { labelOf } from '../site-metrics.ts';
 import { gapBetween } from './content.ts';
@@ -68,11 +70,9 @@ function consoleGate(evidence: Evidence): Gate {
       );
     const known = new Set(errorsOn('baseline').map(gistOf));
     const fresh = errorsOn('candidate').filter((error) => !known.has(gistOf(error)));
-    const gists = fresh.map(gistOf);
-    return fresh
-      .filter((_, at) => gists.indexOf(gists[at] ?? '') === at)
-      .filter((error) => gists.indexOf(gistOf(error)) !== gists.lastIndexOf(gistOf(error)))
-      .map((error) => `${page}: ${error}`);
+    return [...groupBy(fresh, gistOf).values()]
+      .filter((alike) => alike.length > 1)
+      .map(([error]) => `${page}: ${error}`);
   });
   return gate('console', faults, 'There is no new console error.');
 }

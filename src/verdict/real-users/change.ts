@@ -1,7 +1,7 @@
 // Did real users' p75 move when a change shipped? Nothing is paired here, and p75s drift by
 // themselves. So a change must show in two ways: in the level of the windows, which guards against
 // noise, and as an unusual step at the ship date, which guards against drift.
-import { betaQuantile } from '../../stats/distributions.ts';
+import { criticalT } from '../../stats/distributions.ts';
 import { mean, sum } from '../../stats/summary.ts';
 import {
   addDays,
@@ -123,9 +123,4 @@ function stepAtShipDate(
   const spread = Math.max(leastSpread, Math.sqrt(variance));
   const error = spread * Math.sqrt(shipped.run + shipped.run ** 2 / totalRun);
   return { value: shipped.rise - trend * shipped.run, error, degrees };
-}
-
-function criticalT(alpha: number, degrees: number): number {
-  const x = betaQuantile(alpha, degrees / 2, 0.5);
-  return Math.sqrt((degrees * (1 - x)) / x);
 }

@@ -1,14 +1,18 @@
 // From what was seen of one site to chips and an exit code.
+
 import type { LoadDetail } from '../../browser/load-detail.ts';
 import type { MetricName } from '../../config/measurement-settings.ts';
-import { type Violation, violationSchema } from '../../config/page-findings.ts';
+import type { Violation } from '../../config/page-findings.ts';
 import { type Sample, WARM_UP_ROUND } from '../../sampling/sample.ts';
+import { groupBy } from '../../stats/groups.ts';
 import { median } from '../../stats/summary.ts';
 import { diagnose } from '../causes/diagnosis.ts';
 import { isLoad, type Load, medianLoad } from '../causes/loads.ts';
 import { rounded } from '../causes/paired.ts';
+import { gravestFirst } from '../checks/accessibility.ts';
 import { FAILING_CHIPS } from '../chips.ts';
 import { EXIT } from '../exit-codes.ts';
+import { ratingOf } from '../rating.ts';
 import type { TestSettings } from '../run-settings.ts';
 import { SHOWN_TIME, SITE_METRICS } from '../site-metrics.ts';
 import { commonest } from '../timing-stage.ts';
@@ -130,8 +134,7 @@ function metricsOf(loads: readonly Load[], budgets: Budgets): AuditedTest['metri
       unit,
       value,
       range: [Math.min(...values), Math.max(...values)],
-      rating:
-        bands && (value <= bands[0] ? 'good' : value <= bands[1] ? 'needs improvement' : 'poor'),
+      rating: bands && ratingOf(value, bands),
       budget: limit === undefined ? undefined : { limit, isOver: value > limit },
     };
   };
@@ -139,15 +142,13 @@ function metricsOf(loads: readonly Load[], budgets: Budgets): AuditedTest['metri
 }
 
 function byRule(violations: readonly Violation[]) {
-  const gravity = ({ impact }: Violation) => violationSchema.shape.impact.options.indexOf(impact);
-  const gravestFirst = violations.toSorted((a, b) => gravity(a) - gravity(b));
-  const rules = new Map<string, NonNullable<AuditedTest['accessibility']>['rules'][number]>();
-  for (const { rule, impact, help, helpUrl, element, detail, html, box } of gravestFirst) {
-    const entry = rules.get(rule) ?? { rule, impact, help, helpUrl, count: 0, elements: [] };
-    rules.set(rule, entry);
-    if (entry.count++ < ELEMENTS_PER_RULE) entry.elements.push({ element, detail, html, box });
-  }
-  return [...rules.values()];
+  return [...groupBy(gravestFirst(violations), ({ rule }) => rule)].map(([rule, alike]) => {
+    const [{ impact, help, helpUrl }] = alike;
+    const elements = alike
+      .slice(0, ELEMENTS_PER_RULE)
+      .map(({ element, detail, html, box }) => ({ element, detail, html, box }));
+    return { rule, impact, help, helpUrl, count: alike.length, elements };
+  });
 }
 
 export function summarizeAudit(

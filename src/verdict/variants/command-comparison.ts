@@ -1,9 +1,7 @@
 // The result of `lab compare`, and who wins it.
-import type { Measurement } from '../../sampling/sample.ts';
+import type { Failure } from '../../sampling/sample.ts';
 import { EXIT } from '../exit-codes.ts';
 import type { MetricResult } from '../metric.ts';
-
-export type RunFailure = NonNullable<Measurement['failure']>;
 
 export interface ComparedCommand {
   /** A, B, C... in the order given. A is the baseline. */
@@ -11,7 +9,7 @@ export interface ComparedCommand {
   command: string;
   /** Against the baseline. `mixed` is better on one metric and worse on another. */
   verdict: 'baseline' | 'failed' | 'mixed' | MetricResult['verdict'];
-  failure?: RunFailure;
+  failure?: Failure;
   /** Empty for the baseline, and when either command failed. */
   metrics: Record<string, MetricResult>;
 }

@@ -1,8 +1,8 @@
 // The result of a filed lab: a verdict for each variant, and one outcome.
 
+import type { Failure } from '../../sampling/sample.ts';
 import { EXIT } from '../exit-codes.ts';
 import type { MetricResult } from '../metric.ts';
-import type { RunFailure } from './command-comparison.ts';
 import type { CriterionResult } from './criterion-result.ts';
 import { LAB_ALPHA } from './metric.ts';
 
@@ -15,7 +15,7 @@ export interface VariantResult {
   verdict: VariantVerdict;
   /** Others are measured against it, so it cannot win. */
   isReference: boolean;
-  failure?: RunFailure;
+  failure?: Failure;
   /** A reference whose script failed, which left this variant unjudged. */
   blockedBy?: string;
   criteria: CriterionResult[];
