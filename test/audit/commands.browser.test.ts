@@ -6,6 +6,7 @@ import { scanPage } from '../../src/browser/accessibility/scan.ts';
 import { launchBrowser } from '../../src/browser/launch.ts';
 import { profileSchema } from '../../src/verdict/single-site/profile-schema.ts';
 import { auditReportSchema } from '../../src/verdict/single-site/schema.ts';
+import { afterPaint } from '../support/after-paint.ts';
 import { runCli } from '../support/cli.ts';
 import { BRISK } from '../support/comparing.ts';
 import { folderWith } from '../support/folders.ts';
@@ -23,7 +24,7 @@ const site = await serveRoutes({
   ),
   '/hero.png': heroImage(20),
   '/site.css': 'button { width: 48px; height: 48px }',
-  '/app-B4x_k9Qz.js': `setTimeout(() => ${busyScript(400)}, 300); ${unused.join('\n')}`,
+  '/app-B4x_k9Qz.js': `${afterPaint(busyScript(400), 100)} ${unused.join('\n')}`,
   '/looks': page(ARTICLE),
 });
 afterAll(site.close);

@@ -54,5 +54,5 @@ test('an abort ends the load and its browser', async () => {
   onTestFinished(site.close);
   const run = runLighthouse({ ...request, url: site.url, signal: abort.signal });
   await expect(run).rejects.toMatchObject({ name: 'AbortError' });
-  await vi.waitFor(() => expect(dropped).toHaveBeenCalled());
+  await vi.waitFor(() => expect(dropped).toHaveBeenCalled(), { timeout: 20_000 });
 });

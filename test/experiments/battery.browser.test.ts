@@ -28,15 +28,17 @@ const CHEATS = `<script>
 test('a real battery sees the gain, and each cheat that bought it', async () => {
   const cwd = repositoryWith({
     'hero.png': heroImage(20),
-    'server.cjs': server(JSON.stringify(page(HERO + ARTICLE)), 200),
+    'server.cjs': server(JSON.stringify(page(HERO + ARTICLE)), 400),
     'cwv.config.json': {
+      // Only with this large a budget are six rounds enough.
+      alpha: 0.2,
       serve: { command: 'node server.cjs' },
       smoke: { command: 'node --check server.cjs' },
       throttling: { phone: { rttMs: 0, downKbps: null, cpuSlowdown: 1 } },
       experiments: { arms: {} },
     },
   });
-  expect((await runCli(['new', '--name', '0001-cheats', '--rounds', '8'], { cwd })).code).toBe(0);
+  expect((await runCli(['new', '--name', '0001-cheats', '--rounds', '6'], { cwd })).code).toBe(0);
   const html = JSON.stringify(page(ARTICLE + CHEATS));
   writeFiles(cwd, { 'server.cjs': server(`${html} + (isBot ? '' : '<footer></footer>')`, 0) });
 

@@ -8,12 +8,13 @@ import { launchBrowser } from '../../src/browser/launch.ts';
 import { renderHtmlReport } from '../../src/compare/html-report.ts';
 import { PRESET_SCREENS, UNTHROTTLED } from '../../src/config/viewports.ts';
 import { renderLeaderboardHtml } from '../../src/report/experiments/leaderboard-html.ts';
+import { afterPaint } from '../support/after-paint.ts';
 import { folderWith } from '../support/folders.ts';
 import { page as fixture, serveRoutes } from '../support/sites.ts';
 import { BOARD, FIELD } from './leaderboard-fixture.ts';
 import { storedRun } from './stored-run.ts';
 
-const HOSTILE = `javascript:"'></script><img src=//127.0.0.1:9/x onerror=hacked=1><script>hacked=1</script>`;
+const HOSTILE = `javascript:"'></script><img src=x onerror=hacked=1><script>hacked=1</script>`;
 
 const SPECS = [
   { name: HOSTILE, text: HOSTILE, lcpChangeMs: 480, looksDifferent: true },
@@ -77,7 +78,10 @@ test('filters, links, the slider and the film work by keyboard', async () => {
   const shown = () => page.locator('.test:visible').evaluateAll((all) => all.map(({ id }) => id));
   await page.getByRole('button', { name: 'phone' }).press('Enter');
   expect(await shown()).toEqual(['test-t0', 'test-t2']);
-  expect(await page.locator('.glimpse img:visible').count()).toBe(2);
+  // A lazy image has no size until it is decoded.
+  await expect
+    .poll(() => page.locator('.glimpse img:visible').count(), { timeout: 20_000 })
+    .toBe(2);
   await page.getByRole('button', { name: 'no difference' }).press('Space');
   expect(await shown()).toEqual(['test-t2']);
   await page.locator('#summary a').first().press('Enter');
@@ -92,6 +96,8 @@ test('filters, links, the slider and the film work by keyboard', async () => {
 
   const frames = () =>
     first.locator('.screen img:not([hidden])').evaluateAll((all) => all.map((e) => +e.dataset.at));
+  // The player is attached when the film is first laid out.
+  await first.locator('.cells span').first().waitFor();
   const opening = await frames();
   await first.getByRole('slider', { name: 'Time' }).press('End');
   const last = await frames();
@@ -105,7 +111,7 @@ test('filters, links, the slider and the film work by keyboard', async () => {
 });
 
 test('a film shows what the page showed, when it showed it', async () => {
-  const turnBlue = `<script>setTimeout(() => { document.body.style.background = 'blue' }, 700)</script>`;
+  const turnBlue = `<script>${afterPaint("document.body.style.background = 'blue'", 700)}</script>`;
   const site = await serveRoutes({
     '/': fixture(`Tides${turnBlue}`, '<style>body{background:red}</style>'),
   });
