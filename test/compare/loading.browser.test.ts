@@ -104,11 +104,12 @@ describe('pages', () => {
   });
 
   test.concurrent.for([
+    // The fade is held back past the sample: a repaint in mid-fade, which is chance, gives an LCP.
     [
       'fade',
       page(
         ARTICLE,
-        '<style>@keyframes in { to { opacity: 1 } } main { opacity: 0; animation: in 0.3s forwards; will-change: opacity }</style>',
+        '<style>@keyframes in { to { opacity: 1 } } main { opacity: 0; animation: in 0.3s 60s forwards; will-change: opacity }</style>',
       ),
     ],
     [
