@@ -68,7 +68,8 @@ export const REAL_SITES = {
 
   async 'docs (VitePress)'() {
     const cwd = writeFiles(join(installSitePackages(), 'docs-site'), {
-      '.vitepress/config.mjs': 'export default { ignoreDeadLinks: true, markdown: { html: false } }',
+      '.vitepress/config.mjs':
+        'export default { ignoreDeadLinks: true, markdown: { html: false } }',
       'index.md': readFileSync(packagePath('docs/compare.md')),
     });
     execFileSync(process.execPath, [installed('vitepress/bin/vitepress.js'), 'build'], { cwd });

@@ -16,6 +16,8 @@ export interface LoadDetail {
   shifts: { at: number; value: number; elements: string[] }[];
   /** The interaction that gave the INP. */
   interaction?: Interaction;
+  /** On the one warm-up of a test that then needed no rounds. Its CPU was not slowed. */
+  unchanged?: { requests: number; marginMs: number };
 }
 
 export interface LargestPaint {

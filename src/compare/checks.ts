@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import pMap from 'p-map';
 import { usageError } from '../system/errors.ts';
 import { readText, writeJson } from '../system/files.ts';
 import { CHECK_RECORD_VERSION, type CheckRecord } from '../verdict/checks/record.ts';
@@ -9,23 +10,33 @@ import { acceptancesInForce } from './checks/accepted-file.ts';
 import { checkTest } from './checks/check-test.ts';
 import { albumIn } from './checks/shots.ts';
 import { labelOf, type Session } from './session.ts';
-import type { PlannedTest } from './tests.ts';
+import { mayWrite, type PlannedTest } from './tests.ts';
 
 /** Holds a test's record and its images. */
 const folderOf = (testId: string) => `checks/${testId}`;
 const RECORD = 'record.json';
+/** Such a test makes half the visits, and most of a visit is waiting. */
+const UNCHANGED_AT_ONCE = 3;
 
 /** Runs the visual and accessibility checks that these tests ask for, and stores what they find. */
-export async function runChecks(session: Session, tests: PlannedTest[]): Promise<void> {
+export async function runChecks(
+  session: Session,
+  tests: PlannedTest[],
+  unchanged: ReadonlySet<PlannedTest> = new Set(),
+): Promise<void> {
   const { dir, project, onProgress } = session;
   const { accepted, isBaselineKnown } = await acceptancesInForce(project.root, dir);
   const startedAt = performance.now();
-  for (const [index, test] of tests.entries()) {
+  let begun = 0;
+
+  async function check(test: PlannedTest): Promise<void> {
+    const index = begun++;
     const { id, categories } = test.settings;
     const acceptances = accepted.filter((each) => each.test === id);
     const isChecked = categories.some((category) => category !== 'perf');
-    if (!isChecked && acceptances.length === 0) continue;
+    if (!isChecked && acceptances.length === 0) return;
 
+    session.signal.throwIfAborted();
     const secondsEach = (performance.now() - startedAt) / 1000 / index;
     onProgress({
       kind: 'status',
@@ -34,7 +45,7 @@ export async function runChecks(session: Session, tests: PlannedTest[]): Promise
     });
     await mkdir(join(dir, folderOf(id)), { recursive: true });
     const found = isChecked
-      ? await checkTest(session, test, albumIn(dir, folderOf(id)))
+      ? await checkTest(session, test, albumIn(dir, folderOf(id)), unchanged.has(test))
       : { logs: [] };
     const record: CheckRecord = {
       version: CHECK_RECORD_VERSION,
@@ -44,6 +55,10 @@ export async function runChecks(session: Session, tests: PlannedTest[]): Promise
     };
     await writeJson(join(dir, folderOf(id), RECORD), record);
   }
+
+  const canOverlap = (test: PlannedTest) => unchanged.has(test) && !mayWrite(test);
+  for (const test of tests) if (!canOverlap(test)) await check(test);
+  await pMap(tests.filter(canOverlap), check, { concurrency: UNCHANGED_AT_ONCE });
 }
 
 export async function readChecks(dir: string, testId: string): Promise<CheckRecord | undefined> {

@@ -2,25 +2,20 @@
 import { join } from 'node:path';
 import { requireBrowser } from '../browser/find.ts';
 import { launchBrowser } from '../browser/launch.ts';
-import { appendSample } from '../sampling/sample-file.ts';
 import { openSides } from '../sites/sides.ts';
 import { runSmoke } from '../sites/smoke.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import { type RunContext, runContext } from '../system/context.ts';
-import { toProblem } from '../system/errors.ts';
 import { writeJson } from '../system/files.ts';
 import { withMachineToItself } from '../system/locks.ts';
 import type { Report } from '../verdict/report-schema.ts';
-import { planWarnings, type RunEnding } from '../verdict/run.ts';
-import { runChecks } from './checks.ts';
-import { recordFilmstrips } from './filmstrips.ts';
+import { planWarnings } from '../verdict/run.ts';
 import { writeHtmlReport } from './html-report.ts';
 import type { CompareOptions } from './options.ts';
-import { type Comparison, isTimed, planComparison, settingsOf } from './plan.ts';
+import { type Comparison, planComparison } from './plan.ts';
 import { newRunFolder, pruneOldRuns, publishRun, RUN_FILES } from './run-folder.ts';
-import { inBrowser, openSession, type Session } from './session.ts';
+import { endingAfter, runStages } from './stages.ts';
 import { judgeStoredRun } from './stored-run.ts';
-import { timeTests } from './timing.ts';
 
 /** How a run gets its browser and its sides. A caller that keeps them warm passes its own. */
 export interface Engine {
@@ -63,12 +58,7 @@ export async function runComparison(
     defer(close);
     return withMachineToItself(context, async () => {
       const dir = await newRunFolder(out);
-      await writeJson(
-        join(dir, RUN_FILES.settings),
-        settingsOf(comparison, sides, browser.version()),
-      );
-      const start = (limited: RunContext) => openSession({ browser, project, sides, dir }, limited);
-      return { dir, sides, ending: await collect(comparison, start, context) };
+      return { dir, sides, ending: await runStages(comparison, { browser, sides, dir }, context) };
     });
   });
   if (!ending.interrupted && !ending.error) {
@@ -90,50 +80,4 @@ export async function writeReports(dir: string): Promise<Report> {
   await writeJson(join(dir, RUN_FILES.report), report);
   await writeHtmlReport(dir, report);
   return report;
-}
-
-/** Runs the stages. However they end, what they have stored so far gets a report. */
-async function collect(
-  { tests, timing, deadline, blockOnBaseline = [] }: Comparison,
-  start: (context: RunContext) => Promise<Session>,
-  context: RunContext,
-): Promise<RunEnding> {
-  const timeUp = new AbortController();
-  const timer =
-    deadline < Infinity
-      ? setTimeout(() => timeUp.abort(), deadline - performance.now())
-      : undefined;
-  let isSettled = false;
-  try {
-    const session = await start({
-      ...context,
-      signal: AbortSignal.any([context.signal, timeUp.signal]),
-    });
-    const { baseline } = session.sites;
-    baseline.block = [...(baseline.block ?? []), ...blockOnBaseline.map((part) => `*${part}*`)];
-    await runChecks(session, tests);
-    const timed = tests.filter(isTimed);
-    isSettled = await timeTests(
-      timed.map((test) => inBrowser(session, test)),
-      {
-        plan: timing,
-        deadline,
-        onSample: (sample) => appendSample(join(session.dir, RUN_FILES.samples), sample),
-      },
-      session,
-    );
-    if (isSettled) await recordFilmstrips(session, timed);
-    return { interrupted: false, outOfTime: !isSettled };
-  } catch (error) {
-    const isJustOutOfTime = timeUp.signal.aborted && !context.signal.aborted;
-    return isJustOutOfTime
-      ? { interrupted: false, outOfTime: !isSettled }
-      : endingAfter(error, context);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-function endingAfter(error: unknown, { signal }: RunContext): RunEnding {
-  return signal.aborted ? { interrupted: true } : { interrupted: false, error: toProblem(error) };
 }

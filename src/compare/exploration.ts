@@ -6,7 +6,10 @@ import type { Report } from '../verdict/report-schema.ts';
 import type { CompareOptions } from './options.ts';
 import { type Comparison, planComparison } from './plan.ts';
 
-/** A comparison that gates nothing: no smoke command, no held-out page, and the latest report stays. */
+/**
+ * A comparison that gates nothing: no smoke command, no held-out page, and the latest report stays.
+ * It is run for its numbers, so every page is sampled.
+ */
 export async function planExploration(
   options: CompareOptions,
   context: RunContext,
@@ -19,7 +22,7 @@ export async function planExploration(
   const paths = asked.map(({ scenario }) => scenario.journey.path);
   await refuseHeldOut(comparison.project, paths);
   comparison.project.config.smoke = undefined;
-  return { ...comparison, tests: open };
+  return { ...comparison, tests: open, skipsUnchanged: false };
 }
 
 /** For work that goes on from a report, and so cannot use one that measured nothing. */

@@ -26,6 +26,7 @@ export const compareOptionsSchema = z.strictObject({
   categories: z.array(anyCase(categorySchema)).min(1).optional(),
   filter: z.string().trim().min(1).optional(),
   rounds: z.int().min(1).max(MAX_ROUNDS).optional().describe('Take exactly this many.'),
+  sampleAll: z.boolean().optional().describe('Also sample pages that did not change.'),
   quick: z.boolean().optional().describe('Phone, timing only, at most 16 rounds.'),
   metric: anyCase(metricNameSchema).optional().describe('Go on until this metric is settled.'),
   maxTimeMs: z

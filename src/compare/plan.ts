@@ -23,6 +23,8 @@ export interface Comparison {
   project: Project;
   tests: PlannedTest[];
   timing: TimingPlan;
+  /** Whether a test that gets the same answers from both sides may go without rounds. */
+  skipsUnchanged?: boolean;
   shard?: RunSettings['shard'];
   /** Patterns of requests that are blocked on the baseline alone. */
   blockOnBaseline?: string[];
@@ -55,7 +57,16 @@ export async function planComparison(
   await checkOutFolder(out);
   // A mistake in these should not wait for a build.
   await Promise.all([readCredentials(project), readAccepted(project.root)]);
-  return { options, project, timing, out, deadline, ...shareOf(tests, options.shard) };
+  const skipsUnchanged = !options.rounds && !options.sampleAll;
+  return {
+    options,
+    project,
+    timing,
+    skipsUnchanged,
+    out,
+    deadline,
+    ...shareOf(tests, options.shard),
+  };
 }
 
 /** Deals the tests out by id, so that a share does not depend on the order of pages or files. */

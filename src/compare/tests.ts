@@ -58,6 +58,10 @@ async function scenariosOf(project: Project, { pages, filter }: TestChoice): Pro
   return [...unique.values(), ...scenarios];
 }
 
+/** Such a test has its site to itself while it runs. */
+export const mayWrite = ({ scenario: { journey } }: PlannedTest) =>
+  Boolean(journey.steps ?? journey.reset);
+
 export function testsOf(
   scenarios: Scenario[],
   config: Config,

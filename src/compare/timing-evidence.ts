@@ -17,7 +17,7 @@ export function timingEvidence(test: TestResult, samples: Sample<LoadDetail>[]):
   return {
     valuesOf: (metric) => valuesOf(usable, metric),
     // A waterfall shows when everything happened, gains included.
-    typical: pair && !test.heldOut ? waterfallOf(pair) : undefined,
+    typical: pair && !test.heldOut && !test.unchanged ? waterfallOf(pair) : undefined,
   };
 }
 

@@ -19,6 +19,15 @@ export function testTitle({
   return `${name} on ${viewport.label}`;
 }
 
+/** The metrics for a test's table. An unchanged test has no values to put in one. */
+export const tabledMetrics = ({ metrics, unchanged }: TestResult) =>
+  unchanged ? [] : Object.entries(metrics);
+
+/** How much was measured, in a word or two. */
+export function extentOf({ rounds, unchanged }: TestResult): string | undefined {
+  return unchanged ? 'unchanged' : rounds > 0 ? countOf(rounds, 'round') : undefined;
+}
+
 /** The answer, in one line. */
 export function headline({ summary, tests }: Report): string {
   const change = (verdict: 'worse' | 'better') => {
@@ -77,7 +86,7 @@ const errorsFirst = (outcomes: Outcome[]) =>
 
 /** What the loads showed that the table of metrics does not. */
 export function timingNotes(test: TestResult): string[] {
-  const { lcpElement, redirectedTo, consoleErrors, interaction } = test;
+  const { lcpElement, redirectedTo, consoleErrors, interaction, unchanged } = test;
   const newErrors = consoleErrors.candidate.filter(
     (text) => !consoleErrors.baseline.includes(text),
   );
@@ -86,6 +95,8 @@ export function timingNotes(test: TestResult): string[] {
     lcpElement.baseline && lcpElement.candidate && lcpElement.baseline !== lcpElement.candidate;
   return [
     test.heldOut && 'This page is held out, so only what got worse is shown.',
+    unchanged &&
+      `Not sampled: both sides sent the same bytes for ${countOf(unchanged.requests, 'request')}, within ${unchanged.marginMs} ms of each other.`,
     intermittentLine(test),
     ...budgetLines(test),
     hasOtherLcp &&

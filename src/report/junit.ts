@@ -4,7 +4,7 @@ import { hasChip, isFailing } from '../verdict/chips.ts';
 import { EXIT } from '../verdict/exit-codes.ts';
 import type { Report, TestResult } from '../verdict/report-schema.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
-import { findingsOf, headline, testTitle } from './findings.ts';
+import { findingsOf, headline, tabledMetrics, testTitle } from './findings.ts';
 import { html as xml } from './html/markup.ts';
 import { metricTable } from './metric-table.ts';
 import { inert, inertLine } from './terminal-text.ts';
@@ -36,7 +36,7 @@ function caseOf(test: TestResult, { summary }: Report): Case {
   if (summary.exitCode === EXIT.undecided && hasChip(test, 'inconclusive')) {
     faults.push('inconclusive');
   }
-  const metrics = Object.entries(test.metrics);
+  const metrics = tabledMetrics(test);
   const table = metricTable(
     metrics.map(([name, metric]) => [labelOf(name), metric]),
     picocolors.createColors(false),

@@ -4,7 +4,7 @@ import { type ChipTag, isFailing, worstFirst } from '../verdict/chips.ts';
 import type { MetricResult } from '../verdict/metric.ts';
 import type { Report, TestResult } from '../verdict/report-schema.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
-import { findingsOf, headline, testTitle } from './findings.ts';
+import { extentOf, findingsOf, headline, tabledMetrics, testTitle } from './findings.ts';
 import { countOf, formatChange, formatInterval, formatValue } from './format.ts';
 import { fenced, plain } from './markdown-text.ts';
 import { verdictPhrase } from './metric-table.ts';
@@ -135,15 +135,15 @@ function lineOf(test: TestResult): string {
 }
 
 function sectionOf(test: TestResult, shown: 'all' | 'what moved'): string {
-  const metrics = Object.entries(test.metrics).filter(([name, metric]) =>
+  const metrics = tabledMetrics(test).filter(([name, metric]) =>
     shown === 'all' ? !name.startsWith('measure:') || metric.verdict !== 'same' : hasMoved(metric),
   );
   const findings = findingsOf(test);
   const unshown = findings.splice(MOST_FINDINGS).length;
   if (unshown > 0) findings.push(`The full report has ${unshown} more.`);
-  const rounds = test.rounds > 0 ? ` (${countOf(test.rounds, 'round')})` : '';
+  const extent = extentOf(test);
   return [
-    `### ${titleOf(test)}${rounds}`,
+    `### ${titleOf(test)}${extent ? ` (${extent})` : ''}`,
     metrics.length > 0 && tableOf(metrics),
     findings.map((finding) => `- ${plain(finding)}`).join('\n'),
   ]

@@ -1,7 +1,7 @@
 import { type ChipTag, isFailing, worstFirst } from '../verdict/chips.ts';
 import type { Report, TestResult } from '../verdict/report-schema.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
-import { findingsOf, headline, testTitle } from './findings.ts';
+import { extentOf, findingsOf, headline, tabledMetrics, testTitle } from './findings.ts';
 import { countOf } from './format.ts';
 import { metricTable } from './metric-table.ts';
 import { type Colors, inertLine } from './terminal-text.ts';
@@ -54,12 +54,16 @@ function titleLine(test: TestResult, colors: Colors): string {
           ? colors.yellow
           : colors.dim;
   const chips = test.chips.map(({ tag }) => paint(tag)(`[${tag}]`));
-  const rounds = test.rounds > 0 ? [colors.dim(countOf(test.rounds, 'round'))] : [];
-  return [colors.bold(inertLine(testTitle(test))), ...chips, ...rounds].join(' ');
+  const extent = extentOf(test);
+  return [
+    colors.bold(inertLine(testTitle(test))),
+    ...chips,
+    ...(extent ? [colors.dim(extent)] : []),
+  ].join(' ');
 }
 
 function testLines(test: TestResult, colors: Colors): string[] {
-  const metrics = Object.entries(test.metrics).filter(
+  const metrics = tabledMetrics(test).filter(
     ([name, { verdict }]) => !name.startsWith('measure:') || verdict !== 'same',
   );
   const table =

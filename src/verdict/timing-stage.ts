@@ -6,7 +6,7 @@ import { median } from '../stats/summary.ts';
 import { budgetResultSchema } from './budget.ts';
 import type { ChipTag } from './chips.ts';
 import { intermittentSchema } from './intermittent.ts';
-import { metricResultSchema } from './metric.ts';
+import { describeMetric, metricResultSchema } from './metric.ts';
 import { brokenStage, type StageResult } from './outcome.ts';
 import { isRegression, judgeTiming, type Timing } from './timing.ts';
 import type { TimingPlan } from './timing-plan.ts';
@@ -27,6 +27,13 @@ export const timingFields = {
   metrics: z
     .record(z.string(), metricResultSchema)
     .describe('The vitals and sizes, then `step:NAME` for steps and `measure:NAME` for measures.'),
+  unchanged: z
+    .object({
+      requests: z.int().describe('Those of the page to its own server.'),
+      marginMs: z.number().describe('Their response times are the same to within this.'),
+    })
+    .optional()
+    .describe('Present when both sides sent the same bytes, so that no rounds were taken.'),
   budgets: z.record(z.string(), budgetResultSchema),
   intermittent: intermittentSchema.optional(),
   redirectedTo: bySide(z.string().nullable()).describe('The other page that a load ended on.'),
@@ -74,6 +81,15 @@ export function judgeTimingStage(
     failure ? [`${side}, round ${round}, attempt ${attempt}: ${failure.message}`] : [],
   );
   if (breakdown) return { ...brokenStage('perf', breakdown, logs), fields };
+  const unchanged = pairUp(samples).at(-1)?.candidate.detail?.unchanged;
+  if (unchanged) {
+    return {
+      outcome: { stage: 'perf', kind: 'ok', summary: { rounds, retries, unchanged: true } },
+      chips: ['no difference'],
+      isCompared: true,
+      fields: { ...fields, unchanged, metrics: unsampledMetrics(samples, plan) },
+    };
+  }
   if (rounds === 0) {
     const summary = { reason: 'The run ended before this test had a round.' };
     const outcome = { stage: 'perf', kind: 'skipped', summary } as const;
@@ -90,6 +106,17 @@ export function judgeTimingStage(
     isCompared: true,
     fields,
   };
+}
+
+/** The same on both sides, by a proof that yields no values. */
+function unsampledMetrics([warmUp]: readonly Sample[], { rules }: TimingPlan) {
+  const present = Object.entries(rules).filter(([name]) => warmUp?.metrics[name] != null);
+  return Object.fromEntries(
+    present.map(([name, rule]) => [
+      name,
+      { ...describeMetric([], rule), verdict: 'same' as const },
+    ]),
+  );
 }
 
 function chipsOf(timing: Timing, showsOtherContent: boolean): ChipTag[] {

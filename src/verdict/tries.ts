@@ -1,9 +1,7 @@
 // Comparing the same two versions again is another chance to get lucky. These rules take it away.
 import { z } from 'zod';
-import type { Looks } from '../stats/looks.ts';
 import { isFailing } from './chips.ts';
 import type { Report, TestResult } from './report-schema.ts';
-import type { TimingPlan } from './timing-plan.ts';
 import { budgetOfTry } from './variants/result.ts';
 
 export const trySchema = z.object({
@@ -32,15 +30,6 @@ export interface CountedComparison {
 /** The lab's series, after a whole first budget: 1, 1/6, 1/12..., which sum to 1.5. */
 export function shareOfTry(number: number): number {
   return number === 1 ? 1 : budgetOfTry(number) / (2 * budgetOfTry(1));
-}
-
-/** "The same" is a claim that can be fished for too, so its budget shrinks alike. */
-export function withEquivalenceShare(plan: TimingPlan, share: number): TimingPlan {
-  const looks = plan.looks.map((look) => ({
-    ...look,
-    equivalenceAlpha: look.equivalenceAlpha * share,
-  }));
-  return { ...plan, looks: looks as Looks };
 }
 
 /** What a run holds against the candidate. A test that fails on the baseline too is not its fault. */

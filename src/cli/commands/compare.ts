@@ -30,6 +30,7 @@ export function register(program: Command): void {
     .option(...FLAG.filter)
     .option(...FLAG.rounds)
     .option('--quick', 'phone, timing only, at most 16 rounds')
+    .option('--sample-all', 'also sample the pages that did not change')
     .option('--metric <name>', 'go on until this metric is settled, such as lcp')
     .option('--max-time <time>', 'spend at most this long, such as 10m', duration)
     .option('--strict', 'exit 4 when something is undecided')

@@ -64,7 +64,8 @@ export async function bisect(
     ...planned,
     tests: planned.tests.filter(({ settings }) => settings.id === test.id),
   };
-  const step = { ...alone, timing: decidedBy(name, alone, (whole.delta ?? 0) / 2) };
+  const timing = decidedBy(name, alone, (whole.delta ?? 0) / 2);
+  const step = { ...alone, timing, skipsUnchanged: true };
   const steps: Bisection['steps'] = [];
   const ends = await narrow(last, async (place) => {
     const { result, reason } = await attempt(() => between(0, place, step), name);

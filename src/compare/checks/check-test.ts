@@ -6,18 +6,19 @@ import { breakdownOf } from '../../verdict/load-failures.ts';
 import type { Session } from '../session.ts';
 import type { PlannedTest } from '../tests.ts';
 import { type Errand, optionsOf, type Sighting } from './examine.ts';
-import { type Album, compareShots, hasBaselineVaried, storeShot } from './shots.ts';
+import { type Album, compareShots, doCapturesVary, storeShot } from './shots.ts';
 import { runErrands } from './sightings.ts';
 
 type Found = Omit<CheckRecord, 'version' | 'acceptances' | 'isBaselineKnown'>;
 
-export async function checkTest(session: Session, test: PlannedTest, save: Album): Promise<Found> {
+export async function checkTest(
+  session: Session,
+  test: PlannedTest,
+  save: Album,
+  isUnchanged: boolean,
+): Promise<Found> {
   const { categories } = test.settings;
-  const first = await runErrands(
-    session,
-    test,
-    firstLook(categories.includes('visreg'), categories.includes('accessibility')),
-  );
+  const first = await firstLook(session, test, isUnchanged);
   const logsOf = (sightings: Sighting[]) => sightings.flatMap(({ logs }) => logs);
   const blocked = new Set(first.filter(({ isBlocked }) => isBlocked).map(({ side }) => side));
   if (blocked.size > 0) return { logs: [], blocked: blocked.size > 1 ? 'both' : [...blocked][0] };
@@ -42,7 +43,8 @@ export async function checkTest(session: Session, test: PlannedTest, save: Album
 
   const found: Found = { logs: logsOf([...first, ...second]) };
   if (categories.includes('visreg')) {
-    const compared = differs && hasBaselineVaried(all) ? await compare(all) : firstShots;
+    const baselines = all.filter(({ side }) => side === 'baseline');
+    const compared = differs && doCapturesVary(baselines) ? await compare(all) : firstShots;
     const { differences = [], newSelectors = [], breakdown = uncaptured } = compared ?? {};
     found.visreg = { shots: [], tolerance: options.tolerance, newSelectors, breakdown };
     for (const [index, each] of differences.entries()) {
@@ -62,16 +64,18 @@ export async function checkTest(session: Session, test: PlannedTest, save: Album
   return found;
 }
 
-function firstLook(captures: boolean, scans: boolean): Errand[] {
-  const again: Errand[] = [
-    { side: 'candidate', captures },
-    { side: 'baseline', captures },
-  ];
-  return [
+/** Each side is captured twice, to see what varies; unless the same bytes gave the same picture. */
+async function firstLook(session: Session, test: PlannedTest, isUnchanged: boolean) {
+  const captures = test.settings.categories.includes('visreg');
+  const scans = test.settings.categories.includes('accessibility');
+  const once: Errand[] = [
     { side: 'baseline', captures, scans },
     { side: 'candidate', captures, scans },
-    ...(captures ? again : []),
   ];
+  const again = captures ? once.toReversed().map(({ side }) => ({ side, captures })) : [];
+  if (!isUnchanged) return runErrands(session, test, [...once, ...again]);
+  const pair = await runErrands(session, test, once);
+  return doCapturesVary(pair) ? [...pair, ...(await runErrands(session, test, again))] : pair;
 }
 
 /** Content drawn at random can come out alike twice, so the baseline gets two more chances to vary. */

@@ -57,8 +57,7 @@ export async function compareShots(
   return compared;
 }
 
-export function hasBaselineVaried(sightings: Sighting[]): boolean {
-  const [first, ...others] = sightings.filter(({ side }) => side === 'baseline');
+export function doCapturesVary([first, ...others]: Sighting[]): boolean {
   return others.some(({ captures }) =>
     captures?.some((capture, index) => {
       const original = first?.captures?.[index];

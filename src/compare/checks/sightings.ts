@@ -10,7 +10,7 @@ import { UNTHROTTLED } from '../../config/viewports.ts';
 import { WARM_UP_ROUND } from '../../sampling/sample.ts';
 import { shouldRetry } from '../../verdict/load-failures.ts';
 import type { Session } from '../session.ts';
-import type { PlannedTest } from '../tests.ts';
+import { mayWrite, type PlannedTest } from '../tests.ts';
 import { type Errand, examine, type Sighting } from './examine.ts';
 
 /** Timers of a second or more are known and awaited, so this much quiet covers the rest. */
@@ -36,7 +36,6 @@ function gate() {
 
 /** Once a side has failed for good, its further errands are dropped. */
 export async function runErrands(session: Session, test: PlannedTest, errands: Errand[]) {
-  const { steps, reset } = test.scenario.journey;
   const turns = errands.map((errand) => ({
     errand,
     loaded: gate(),
@@ -49,8 +48,7 @@ export async function runErrands(session: Session, test: PlannedTest, errands: E
 
   async function take(turn: Turn, index: number): Promise<Sighting[]> {
     const earlier = turns.slice(0, index);
-    // Steps may write, so a site takes one scenario at a time.
-    const rivals = earlier.filter((each) => (steps || reset) && originOf(each) === originOf(turn));
+    const rivals = earlier.filter((each) => mayWrite(test) && originOf(each) === originOf(turn));
     try {
       await Promise.all([
         ...earlier.map(({ loaded }) => loaded.opened),

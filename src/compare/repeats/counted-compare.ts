@@ -4,14 +4,13 @@ import { requireBrowser } from '../../browser/find.ts';
 import { withCleanup } from '../../system/cleanup.ts';
 import type { RunContext } from '../../system/context.ts';
 import type { Report } from '../../verdict/report-schema.ts';
-import { planTiming } from '../../verdict/timing-plan.ts';
+import { planTiming, withEquivalenceShare } from '../../verdict/timing-plan.ts';
 import {
   type CountedComparison,
   failuresOf,
   judgeTry,
   shareOfTry,
   type Try,
-  withEquivalenceShare,
 } from '../../verdict/tries.ts';
 import { runComparison } from '../compare.ts';
 import type { CompareOptions } from '../options.ts';
@@ -76,5 +75,6 @@ function asTry(number: number, comparison: Comparison): Comparison {
     tests.filter(isTimed).map(({ settings }) => settings),
     { rounds: options.rounds, focus: options.metric },
   );
+  // "The same" is a claim that can be fished for too, so its budget shrinks alike.
   return { ...comparison, timing: withEquivalenceShare(timing, share) };
 }

@@ -1,0 +1,5 @@
+/** Why a test cannot be taken as unchanged, as a clause. It is then sampled as usual. */
+export class Doubt extends Error {}
+
+export const doubtAbout = ({ url }: { url: string }, what: string) =>
+  new Doubt(`${new URL(url).pathname} ${what}`);

@@ -1,0 +1,111 @@
+// Finds the tests that need no rounds: both sides send them the same bytes, equally soon.
+// Any doubt, a failure included, only means that the test is sampled as usual.
+import { availableParallelism } from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
+import pMap from 'p-map';
+import { addressOn } from '../../browser/addresses.ts';
+import type { LoadDetail } from '../../browser/load-detail.ts';
+import { headersFor, type SiteAccess } from '../../browser/visit.ts';
+import type { Sample } from '../../sampling/sample.ts';
+import type { Question } from '../../sites/replay.ts';
+import type { Site } from '../../sites/site.ts';
+import { serverMarginOf } from '../../verdict/server-times.ts';
+import type { TimingPlan } from '../../verdict/timing-plan.ts';
+import { labelOf, type Session } from '../session.ts';
+import { mayWrite, type PlannedTest } from '../tests.ts';
+import { Doubt } from './doubt.ts';
+import { pairRequests } from './pairing.ts';
+import { type Survey, survey } from './survey.ts';
+import { type BySide, bySide, TwinServers } from './twin-servers.ts';
+
+/** Servers are timed between batches, when no browser is at work. */
+const BATCH = 24;
+/** A survey mostly waits. */
+const SURVEYS_AT_ONCE = Math.min(8, 2 * availableParallelism());
+const MOST_DOUBTS_SHOWN = 5;
+
+export interface UnchangedSearch {
+  sides: BySide<Site>;
+  plan: TimingPlan;
+  /** Gets the warm-up of each unchanged test, marked as such. */
+  onSample: (sample: Sample<LoadDetail>) => void;
+}
+
+export async function findUnchanged(
+  session: Session,
+  tests: readonly PlannedTest[],
+  { sides, plan, onSample }: UnchangedSearch,
+): Promise<Set<PlannedTest>> {
+  const unchanged = new Set<PlannedTest>();
+  const { baseline, candidate } = bySide((side) => readableStateOf(session.sites[side]));
+  const isOurs = sides.baseline.servedByUs && sides.candidate.servedByUs;
+  // A budget holds whether or not anything changed, so it needs real values.
+  const hasBudgets = Object.keys(plan.budgets).length > 0;
+  if (!isOurs || hasBudgets || !isDeepStrictEqual(baseline, candidate)) return unchanged;
+
+  const marginMs = serverMarginOf(plan);
+  const servers = new TwinServers(sides, marginMs, session.signal);
+  const doubts = new Map<PlannedTest, string>();
+  const noting = (test: PlannedTest) => (error: unknown) => {
+    session.signal.throwIfAborted();
+    doubts.set(test, error instanceof Doubt ? error.message : 'it could not be looked at');
+  };
+
+  async function look(test: PlannedTest): Promise<Survey> {
+    const message = `${labelOf(test)}: looking for a change (${tests.indexOf(test) + 1} of ${tests.length})`;
+    session.onProgress({ kind: 'status', message });
+    await servers.comparePage(bySide((side) => firstRequestOf(test, session.sites[side])));
+    return survey(session, test);
+  }
+
+  async function confirm(test: PlannedTest, { exchanges, samples }: Survey): Promise<void> {
+    const requests = pairRequests(
+      bySide((side) => ({
+        origin: new URL(sides[side].url).origin,
+        exchanges: exchanges[side],
+        anonymiser: servers.anonymisers[side],
+      })),
+    );
+    await servers.compareRequests(requests);
+    const proof = { requests: requests.length, marginMs };
+    for (const { detail, ...sample } of samples) {
+      onSample({ ...sample, detail: detail && { ...detail, unchanged: proof } });
+    }
+    unchanged.add(test);
+  }
+
+  for (let from = 0; from < tests.length; from += BATCH) {
+    const batch = tests.slice(from, from + BATCH);
+    const concurrency = batch.some(mayWrite) ? 1 : SURVEYS_AT_ONCE;
+    const surveys = await pMap(batch, (test) => look(test).catch(noting(test)), { concurrency });
+    for (const [at, test] of batch.entries()) {
+      if (surveys[at]) await confirm(test, surveys[at]).catch(noting(test));
+    }
+  }
+  for (const [test, doubt] of [...doubts].slice(0, MOST_DOUBTS_SHOWN)) {
+    const message = session.mask(`${labelOf(test)} is sampled: ${doubt}.`);
+    session.onProgress({ kind: 'note', message });
+  }
+  return unchanged;
+}
+
+/** Most changes show in the HTML, and asking for it spares a survey. */
+function firstRequestOf({ scenario }: PlannedTest, site: SiteAccess): Question {
+  const cookies = site.storageState?.cookies.map(({ name, value }) => `${name}=${value}`) ?? [];
+  return {
+    method: 'GET',
+    url: addressOn(site.url, scenario.journey.path),
+    headers: {
+      accept: 'text/html',
+      ...(cookies.length > 0 && { cookie: cookies.join('; ') }),
+      ...headersFor(site),
+    },
+  };
+}
+
+/** What the page's scripts start with. The same code can act differently on other state. */
+function readableStateOf({ storageState }: SiteAccess) {
+  const cookies = storageState?.cookies.filter(({ httpOnly }) => !httpOnly) ?? [];
+  const stored = storageState?.origins.flatMap(({ localStorage }) => localStorage) ?? [];
+  return new Set([...cookies, ...stored].map(({ name, value }) => `${name}=${value}`));
+}
