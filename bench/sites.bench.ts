@@ -29,6 +29,7 @@ export default async function measure() {
   for (const [name, start] of Object.entries(REAL_SITES)) {
     const { test, ours, full, simulated } = await race(start);
     const { baseline, delta, verdict } = test.metrics.lcp;
+    console.error(`  ${name}: ${ours.toFixed(0)} s, ${test.rounds} rounds`);
     races.push({ full: full / ours, simulated: simulated / ours });
     rows.push(
       {

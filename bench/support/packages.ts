@@ -6,12 +6,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeFiles } from '../../test/support/folders.ts';
 
+export const NEXT_DEPENDENCIES = { next: '16.4.3', react: '19.3.0', 'react-dom': '19.3.0' };
+
 const dependencies = {
+  ...NEXT_DEPENDENCIES,
+  compression: '1.8.1',
   express: '4.22.3',
-  next: '16.4.3',
   'prom-client': '14.2.0',
-  react: '19.3.0',
-  'react-dom': '19.3.0',
   'startbootstrap-agency': '7.0.12',
   'swagger-stats': '0.99.7',
   'swagger-ui-dist': '5.36.0',

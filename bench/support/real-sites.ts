@@ -36,6 +36,7 @@ async function serveWithNode(args, cwd) {
 
 const DASHBOARD_SERVER = `
 const app = require('express')();
+app.use(require('compression')());
 app.use(require('swagger-stats').getMiddleware({}));
 app.listen(process.env.PORT, '127.0.0.1');`;
 

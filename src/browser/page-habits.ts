@@ -11,11 +11,17 @@ import {
   landmarksOf,
   lastActivityAt,
   lcpSizeOf,
+  longestPauseOf,
   pathOf,
 } from './settling.ts';
 import type { Trip, TripPlan } from './trip.ts';
 
+/** A warm-up can be slow enough to hide a pause, so two timed loads are watched as long as it was. */
+const LOADS_TO_KNOW_PAUSES = 3;
+
 interface SideHabits {
+  loads: number;
+  pauseMs: number;
   activeMs: number;
   landmarks?: Landmarks;
   lcpSize: number;
@@ -26,6 +32,8 @@ interface SideHabits {
 }
 
 const noHabits = (): SideHabits => ({
+  loads: 0,
+  pauseMs: 0,
   activeMs: 0,
   lcpSize: 0,
   endless: new Set(),
@@ -46,9 +54,12 @@ export class PageHabits {
 
   /** Sides that load together wait for each other. One that loads alone takes the longer time. */
   expectationOf(side: SideName, isAlone: boolean): NonNullable<TripPlan['expected']> {
-    const { activeMs, landmarks, lcpSize, endless } = this.sides[side];
+    const { activeMs, landmarks, lcpSize, endless, loads, pauseMs } = this.sides[side];
+    const length = isAlone
+      ? { activeMs: this.longestMs ?? 0 }
+      : { activeMs, pauseMs: loads >= LOADS_TO_KNOW_PAUSES ? pauseMs : undefined };
     return {
-      load: { activeMs: isAlone ? (this.longestMs ?? 0) : activeMs, landmarks, lcpSize, endless },
+      load: { ...length, landmarks, lcpSize, endless },
       afterSteps: { activeMs: this.afterStepsMs, lcpSize: 0, endless },
     };
   }
@@ -70,6 +81,14 @@ export class PageHabits {
       habits.activeMs = lastActivityAt(trip.loaded) - trip.loaded.startedAt;
       this.longestMs = Math.max(this.sides.baseline.activeMs, this.sides.candidate.activeMs);
     }
+  }
+
+  notePauses({ plan: { side }, loaded, failure }: Trip): void {
+    if (failure || !loaded) return;
+    const habits = this.sides[side];
+    const pauseMs = longestPauseOf(loaded, this.expectationOf(side, false).load, loaded.endedAt);
+    habits.pauseMs = Math.max(habits.pauseMs, pauseMs);
+    habits.loads++;
   }
 
   checkDropped(trip: Trip): void {

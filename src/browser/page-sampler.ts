@@ -49,6 +49,7 @@ export function pageSampler(options: PageSamplerOptions): Sampler<SideName, Load
           if (isWarmUp) habits.learn(trips);
           for (const trip of trips) {
             habits.checkDropped(trip);
+            habits.notePauses(trip);
             await options.onTrip?.(trip);
             record(
               trip.plan.side,

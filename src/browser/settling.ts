@@ -8,6 +8,7 @@ import { byDocument, ofKind } from './probe.ts';
 export const PATIENT_QUIET_MS = 2000;
 /** Quiet that ends a load which has done all that was expected: time to act on a last response. */
 const BRIEF_QUIET_MS = 120;
+const PAUSE_ALLOWANCE = 1.25;
 /** Shifts, tasks and new requests that go on for this long are the page's background life. */
 const RESTLESS_MS = 10_000;
 /** How much of that life is sampled. */
@@ -19,6 +20,7 @@ export const ENDLESS_AFTER_MS = 15_000;
 const INVISIBLE_SHIFT = 0.001;
 
 const NEEDED_TO_RENDER = new Set(['Script', 'Stylesheet', 'Font']);
+const CONTENT = new Set(['document', 'ready', 'paint', 'lcp', 'input']);
 const CALLS = new Set(['Fetch', 'XHR', 'Document']);
 
 /** What a load has done so far. All times are epoch milliseconds. */
@@ -39,6 +41,8 @@ export interface Expectation {
   activeMs: number;
   /** A load that passes these later or sooner, as on a server that has warmed up, ends so too. */
   landmarks?: Landmarks;
+  /** The longest that the page has paused and then done more. After a longer pause it is done. */
+  pauseMs?: number;
   /** A load whose largest paint is much smaller than this is still under its spinner. */
   lcpSize: number;
   /** Paths of requests that never end. */
@@ -74,17 +78,23 @@ export function lcpSizeOf({ events }: LoadSoFar): number {
   return ofKind(byDocument(events).at(-1) ?? [], 'lcp').at(-1)?.size ?? 0;
 }
 
+type Span = [from: number, to: number];
+
+/** When an event kept the page busy. Null for one that is no sign of activity. */
+function activeSpanOf(event: PageEvent): Span | null {
+  if (event.kind === 'task') return [event.at, event.at + event.durationMs];
+  const counts = event.kind === 'shift' ? event.value > INVISIBLE_SHIFT : CONTENT.has(event.kind);
+  return counts ? [event.at, event.at] : null;
+}
+
 /** When the page last painted, shifted, ran a long task or asked for a script. */
 export function lastActivityAt({ startedAt, events, requests }: LoadSoFar): number {
   let contentAt = startedAt;
   let stirredAt = startedAt;
   for (const event of events) {
-    if (event.kind === 'task') stirredAt = Math.max(stirredAt, event.at + event.durationMs);
-    else if (event.kind === 'shift' && event.value > INVISIBLE_SHIFT) {
-      stirredAt = Math.max(stirredAt, event.at);
-    } else if (['document', 'ready', 'paint', 'lcp', 'input'].includes(event.kind)) {
-      contentAt = Math.max(contentAt, event.at);
-    }
+    const [, until = 0] = activeSpanOf(event) ?? [];
+    if (CONTENT.has(event.kind)) contentAt = Math.max(contentAt, until);
+    else stirredAt = Math.max(stirredAt, until);
   }
   for (const { type, startedAt: askedAt, endedAt, isRepeat } of requests) {
     if (type !== 'Script' || isRepeat || askedAt > contentAt + RESTLESS_MS) continue;
@@ -125,12 +135,31 @@ export function settlesAt(load: LoadSoFar, expected: Expectation | null, now: nu
   );
   const expectedUntil = expected ? expectedEnd(load, expected) : 0;
   if (expected && isAsExpected(load, expected)) {
-    return Math.max(busyUntil, expectedUntil) + BRIEF_QUIET_MS;
+    const pausedUntil = busyUntil + PAUSE_ALLOWANCE * (expected.pauseMs ?? Infinity);
+    return Math.max(busyUntil, Math.min(expectedUntil, pausedUntil)) + BRIEF_QUIET_MS;
   }
   const timersDueAt = load.timers
     .filter(([setAt, dueAt]) => setAt <= activeAt + 1000 && dueAt - setAt <= LONGEST_TIMER_MS)
     .reduce((latest, [, dueAt]) => Math.max(latest, dueAt + 500), 0);
   return Math.max(busyUntil + patienceFor(load, expected), expectedUntil, timersDueAt);
+}
+
+/** The longest stretch, before its last activity, in which a load showed no sign of more to come. */
+export function longestPauseOf(load: LoadSoFar, expected: Expectation, now: number): number {
+  const activeAt = lastActivityAt(load);
+  const spans = [
+    ...load.events.map(activeSpanOf).filter((span) => span !== null),
+    ...awaitedRequests(load, expected, now).map(
+      ({ startedAt, endedAt }): Span => [startedAt, endedAt ?? now],
+    ),
+    [activeAt, activeAt] satisfies Span,
+  ].sort(([one], [other]) => one - other);
+  let [longestMs, busyUntil] = [0, load.startedAt];
+  for (const [from, to] of spans.filter(([from]) => from <= activeAt)) {
+    longestMs = Math.max(longestMs, from - busyUntil);
+    busyUntil = Math.max(busyUntil, to);
+  }
+  return longestMs;
 }
 
 function patienceFor(load: LoadSoFar, expected: Expectation | null): number {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { addressOn, otherPage } from '../../src/browser/addresses.ts';
-import { settlesAt } from '../../src/browser/settling.ts';
+import { longestPauseOf, settlesAt } from '../../src/browser/settling.ts';
 import { stepTimes } from '../../src/browser/step-times.ts';
 import { loadVitals, slowestInteraction, worstShifts } from '../../src/browser/vitals.ts';
 
@@ -109,6 +109,25 @@ describe('the end of a load', () => {
   test('a timed load that runs late is watched for longer, and one on a warmer server for less', () => {
     const after = (landmarks) => end({}, { ...expected, activeMs: 2000, landmarks });
     expect([after([300, 200]), after([1300, 1400])]).toEqual([2320, 1120]);
+  });
+
+  test('a page that pauses little is not held to a slow warm-up; one with a late timer is', () => {
+    const after = (pauseMs) => end({}, { ...expected, activeMs: 4000, pauseMs });
+    expect([after(80), after(3500)]).toEqual([720, 4120]);
+  });
+
+  test('a pause is time before the last activity with nothing under way', () => {
+    const task = (at, durationMs) => ({ kind: 'task', at, durationMs });
+    const pauseOf = (tasks, requests) =>
+      longestPauseOf(
+        { startedAt: 0, events: [...opened(), ...tasks], requests, timers: [], patienceMs: 2000 },
+        expected,
+        9000,
+      );
+    const script = request('Script', { startedAt: 0, endedAt: 2900 });
+    expect(pauseOf([task(3000, 100)], [])).toBe(2500);
+    expect(pauseOf([task(3000, 100)], [script])).toBe(100);
+    expect(pauseOf([task(3000, 900), task(4200, 60)], [script])).toBe(300);
   });
 
   test('a timed load that has not reached its content turns patient', () => {

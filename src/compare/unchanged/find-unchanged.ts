@@ -74,10 +74,10 @@ export async function findUnchanged(
     unchanged.add(test);
   }
 
-  for (let from = 0; from < tests.length; from += BATCH) {
-    const batch = tests.slice(from, from + BATCH);
-    const concurrency = batch.some(mayWrite) ? 1 : SURVEYS_AT_ONCE;
-    const surveys = await pMap(batch, (test) => look(test).catch(noting(test)), { concurrency });
+  for (const batch of batchesOf(tests)) {
+    const surveys = await pMap(batch, (test) => look(test).catch(noting(test)), {
+      concurrency: SURVEYS_AT_ONCE,
+    });
     for (const [at, test] of batch.entries()) {
       if (surveys[at]) await confirm(test, surveys[at]).catch(noting(test));
     }
@@ -87,6 +87,12 @@ export async function findUnchanged(
     session.onProgress({ kind: 'note', message });
   }
   return unchanged;
+}
+
+function* batchesOf(tests: readonly PlannedTest[]): Generator<PlannedTest[]> {
+  const readers = tests.filter((test) => !mayWrite(test));
+  while (readers.length > 0) yield readers.splice(0, BATCH);
+  for (const test of tests.filter(mayWrite)) yield [test];
 }
 
 /** Most changes show in the HTML, and asking for it spares a survey. */
