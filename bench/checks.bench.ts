@@ -1,11 +1,7 @@
 // What the visual and accessibility checks cost, through the built command.
 import sharp from 'sharp';
-import { runCli } from '../test/support/cli.ts';
 import { page, serveRoutes } from '../test/support/sites.ts';
-
-const REPORT_MEMORY = `--import=data:text/javascript,${encodeURIComponent(
-  'process.on("exit", () => console.error("peak " + process.resourceUsage().maxRSS))',
-)}`;
+import { timedWithMemory } from './support/timing.ts';
 
 const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
@@ -44,7 +40,7 @@ async function shop() {
 }
 
 async function check(sides, pages, viewport, chip) {
-  const flags = ['--pages', many(pages, (n) => `/${n}`).join(), '--viewports', viewport, '--json'];
+  const flags = ['--pages', many(pages, (n) => `/${n}`).join(), '--viewports', viewport];
   const args = [
     'compare',
     ...sides.map(({ url }) => url),
@@ -52,12 +48,10 @@ async function check(sides, pages, viewport, chip) {
     'visreg,accessibility',
     ...flags,
   ];
-  const startedAt = performance.now();
-  const { json, stderr } = await runCli(args, { env: { NODE_OPTIONS: REPORT_MEMORY } });
-  const seconds = (performance.now() - startedAt) / 1000 / pages;
+  const { json, seconds, megabytes } = await timedWithMemory(args);
   const wrong = json.tests.find(({ chips }) => !chips.some(({ tag }) => tag === chip));
   if (wrong) throw new Error(`${wrong.id} is not "${chip}", but ${JSON.stringify(wrong.chips)}.`);
-  return { seconds, megabytes: Number(stderr.match(/peak (\d+)/)[1]) / 1024 };
+  return { seconds: seconds / pages, megabytes };
 }
 
 export default async function measure() {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { launchBrowser } from '../src/browser/launch.ts';
 import { compare } from '../src/compare/compare.ts';
-import { writeHtmlReport } from '../src/compare/html-report.ts';
+import { writeHtmlReport } from '../src/compare/runs/html-report.ts';
 import { indexSamples } from '../src/sampling/sample-file.ts';
 import { packagePath } from '../src/system/paths.ts';
 import { explain } from '../src/verdict/causes/explain.ts';

@@ -1,6 +1,6 @@
 // What we add around a project's own build and servers, and what the edge adds to a load.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { serveFolder } from '../src/sites/static-server.ts';
+import { serveFolder } from '../src/sites/hosting/static-server.ts';
 import { median } from '../src/stats/summary.ts';
 import { appWith, NOTE } from '../test/support/apps.ts';
 import { runCli, startCli } from '../test/support/cli.ts';

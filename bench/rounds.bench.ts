@@ -3,7 +3,7 @@ import { readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { isUsable, pairUp } from '../src/sampling/sample.ts';
 import { indexSamples } from '../src/sampling/sample-file.ts';
-import { serveFolder } from '../src/sites/static-server.ts';
+import { serveFolder } from '../src/sites/hosting/static-server.ts';
 import { standardDeviation } from '../src/stats/summary.ts';
 import { packagePath } from '../src/system/paths.ts';
 import { differencesOf, valuesOf } from '../src/verdict/metric.ts';

@@ -4,7 +4,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
-import { serveFolder } from '../../src/sites/static-server.ts';
+import { serveFolder } from '../../src/sites/hosting/static-server.ts';
 import { packagePath } from '../../src/system/paths.ts';
 import { startProcess } from '../../src/system/processes/start.ts';
 import { folderWith, writeFiles } from '../../test/support/folders.ts';

@@ -15,6 +15,18 @@ export async function timed(work) {
   return { result: await work(), seconds: (performance.now() - startedAt) / 1000 };
 }
 
+const REPORT_MEMORY = `--import=data:text/javascript,${encodeURIComponent(
+  'process.on("exit", () => console.error("peak " + process.resourceUsage().maxRSS))',
+)}`;
+
+/** Runs the command, and gives the peak memory of its own process. */
+export async function timedWithMemory(args) {
+  const env = { NODE_OPTIONS: REPORT_MEMORY };
+  const { result, seconds } = await timed(() => runCli([...args, '--json'], { env }));
+  const megabytes = Number(result.stderr.match(/peak (\d+)/)[1]) / 1024;
+  return { json: result.json, seconds, megabytes };
+}
+
 /** Both sides at once, each load in a process of its own. */
 export async function pairedLighthouse(url, mode, rounds) {
   const viewport = withThrottling(PRESET_SCREENS.phone);
@@ -45,9 +57,9 @@ function delayingFront(origin, delayMs) {
   return listenOnLoopback(server);
 }
 
-/** Runs the command on a site and its twin that answers `delayMs` later, from start to exit. */
-export async function compareWithDelay({ url, path = '/' }, delayMs, flags) {
-  const sides = [await delayingFront(url, 0), await delayingFront(url, delayMs)];
+/** Runs the command on a site and its twin that answers `laterMs` later, from start to exit. */
+export async function compareWithDelay({ url, path = '/', delayMs = 0 }, laterMs, flags) {
+  const sides = [await delayingFront(url, delayMs), await delayingFront(url, delayMs + laterMs)];
   const urls = sides.map(({ port }) => `127.0.0.1:${port}${path}`);
   const { result, seconds } = await timed(() => runCli(['compare', ...urls, ...flags, '--json']));
   await Promise.all(sides.map(({ close }) => close()));

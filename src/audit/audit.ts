@@ -7,7 +7,7 @@ import {
   pruneOldRuns,
   publishRun,
   RUN_FILES,
-} from '../compare/run-folder.ts';
+} from '../compare/runs/run-folder.ts';
 import { type PlannedTest, planTests } from '../compare/tests.ts';
 import { loadProject, type Project } from '../config/load.ts';
 import { pagePath } from '../config/pages.ts';

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { filmLoads } from '../browser/film.ts';
 import { storeFilms } from '../compare/filmstrips.ts';
-import { RUN_FILES } from '../compare/run-folder.ts';
+import { RUN_FILES } from '../compare/runs/run-folder.ts';
 import { labelOf } from '../compare/session.ts';
 import type { PlannedTest } from '../compare/tests.ts';
 import { pageKey } from '../experiments/page-identity.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readFilms } from '../compare/filmstrips.ts';
-import { embeddedPictures, linkedPictures } from '../compare/pictures.ts';
-import { RUN_FILES } from '../compare/run-folder.ts';
+import { embeddedPictures, linkedPictures } from '../compare/runs/pictures.ts';
+import { RUN_FILES } from '../compare/runs/run-folder.ts';
 import { renderAuditPage } from '../report/single-site/page.ts';
 import { auditedSection, detailsOf } from '../report/single-site/test-section.ts';
 import { writeAtomically } from '../system/files.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { compareOptionsSchema } from '../compare/options.ts';
+import { SIDES } from '../config/sides.ts';
 
 const MAX_LOADS = 50;
 
@@ -15,7 +16,7 @@ const url = z
 export const profileOptionsSchema = z
   .strictObject({
     url,
-    variant: z.enum(['baseline', 'candidate']).optional().describe('The side to build.'),
+    variant: z.enum(SIDES).optional().describe('The side to build.'),
     page: z.string().default('/'),
     viewport: z.string().default('phone'),
     save: z.string().min(1).optional().describe("A file for Lighthouse's whole result."),

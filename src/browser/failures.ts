@@ -6,7 +6,7 @@ import { messageOf } from '../system/errors.ts';
 import type { Masker } from '../system/secrets.ts';
 import { otherPage } from './addresses.ts';
 import type { PageState } from './in-page/messages.ts';
-import type { LoggedRequest } from './network-log.ts';
+import { LARGEST_RESPONSE_BYTES, type LoggedRequest } from './network-log.ts';
 import { pathOf } from './settling.ts';
 
 const SIGN_IN_PATH = /(^|[/_.-])(log[_-]?in|sign[_-]?in|sso|auth|authorize|oauth2?)($|[/_.-])/i;
@@ -31,6 +31,14 @@ export function timedOut(request: LoggedRequest | undefined, afterMs: number): F
     'LOAD_TIMEOUT',
     `${what} had not finished loading after ${Math.round(afterMs / 1000)} s.`,
     'Find what holds it up. If the page is just that slow, raise `loadTimeoutMs` in the config.',
+  );
+}
+
+export function tooLarge(request: LoggedRequest): Failure {
+  return failure(
+    'RESPONSE_TOO_LARGE',
+    `${pathOf(request)} is over the limit of ${LARGEST_RESPONSE_BYTES / 1e6} MB for a part of a page.`,
+    'Make it smaller, or leave it out with `block` in the config.',
   );
 }
 

@@ -1,7 +1,7 @@
 // Films loads. A screencast costs CPU time, so a filmed load is never a sample.
 
 import type { Browser, Page } from 'playwright-core';
-import type { SideName } from '../config/journey.ts';
+import type { SideName } from '../config/sides.ts';
 import { loadSharp } from '../system/images.ts';
 import { ofKind } from './probe.ts';
 import { type Trip, type TripPlan, withTrips } from './trip.ts';

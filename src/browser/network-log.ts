@@ -1,5 +1,9 @@
 import type { CDPSession } from 'playwright-core';
 
+/** Unpacked. Films, downloads and calls have no limit, as no load waits long for them. */
+export const LARGEST_RESPONSE_BYTES = 100e6;
+const PARTS_OF_A_PAGE = ['Script', 'Stylesheet', 'Font', 'Image'];
+
 /** One request, updated as it goes. Times are epoch milliseconds. */
 export interface LoggedRequest {
   url: string;
@@ -14,6 +18,8 @@ export interface LoggedRequest {
   priority: string;
   status: number | null;
   bytes: number;
+  /** Set once a part of the page is known to be larger than we load. */
+  isTooLarge?: boolean;
   startedAt: number;
   firstByteAt: number | null;
   endedAt: number | null;
@@ -30,6 +36,11 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   const epoch = (seconds: number) => seconds * 1000 + clockOffsetMs;
   const update = (id: string, change: Partial<LoggedRequest>) =>
     Object.assign(byId.get(id) ?? {}, change);
+
+  const unpackedBytes = new Map<string, number>();
+  const noteSize = (id: string, bytes: number) => {
+    if (bytes > LARGEST_RESPONSE_BYTES && unpackedBytes.has(id)) update(id, { isTooLarge: true });
+  };
 
   cdp.on('Network.requestWillBeSent', (event) => {
     const { requestId, request, redirectResponse, initiator, type = 'Other' } = event;
@@ -89,8 +100,11 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   cdp.on('Network.resourceChangedPriority', ({ requestId, newPriority }) =>
     update(requestId, { priority: newPriority }),
   );
-  cdp.on('Network.responseReceived', ({ requestId, timestamp, response }) => {
-    const { status, timing } = response;
+  cdp.on('Network.responseReceived', ({ requestId, timestamp, type, response }) => {
+    const { status, timing, mimeType } = response;
+    const isHtml = type === 'Document' && mimeType === 'text/html';
+    if (isHtml || PARTS_OF_A_PAGE.includes(type)) unpackedBytes.set(requestId, 0);
+    noteSize(requestId, declaredLength(response.headers));
     // The event waits for the page's main thread; the timing within it does not.
     const seconds = timing ? timing.requestTime + timing.receiveHeadersEnd / 1000 : timestamp;
     update(requestId, { status, firstByteAt: epoch(seconds) });
@@ -98,11 +112,16 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
     const request = byId.get(requestId);
     if (request?.type === 'Document' && !request.isPage) request.endedAt = epoch(seconds);
     // Nor does a fetch end until the page reads it. A short one has come with its headers.
-    if (request?.type === 'Fetch' && isShort(response)) request.endedAt = epoch(seconds);
+    const isShort = status === 204 || declaredLength(response.headers) < 1400;
+    if (request?.type === 'Fetch' && isShort) request.endedAt = epoch(seconds);
   });
-  cdp.on('Network.dataReceived', ({ requestId, encodedDataLength }) =>
-    update(requestId, { bytes: (byId.get(requestId)?.bytes ?? 0) + encodedDataLength }),
-  );
+  cdp.on('Network.dataReceived', ({ requestId, dataLength, encodedDataLength }) => {
+    update(requestId, { bytes: (byId.get(requestId)?.bytes ?? 0) + encodedDataLength });
+    const soFar = unpackedBytes.get(requestId);
+    if (soFar === undefined) return;
+    unpackedBytes.set(requestId, soFar + dataLength);
+    noteSize(requestId, soFar + dataLength);
+  });
   cdp.on('Network.loadingFinished', ({ requestId, timestamp, encodedDataLength }) =>
     update(requestId, { bytes: encodedDataLength, endedAt: epoch(timestamp) }),
   );
@@ -114,13 +133,7 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   return log;
 }
 
-function isShort({
-  status,
-  headers,
-}: {
-  status: number;
-  headers: Record<string, string>;
-}): boolean {
-  const [, length] = Object.entries(headers).find(([name]) => /^content-length$/i.test(name)) ?? [];
-  return status === 204 || Number(length) < 1400;
+/** NaN where the response does not say. */
+function declaredLength(headers: Record<string, string>): number {
+  return Number(Object.entries(headers).find(([name]) => /^content-length$/i.test(name))?.[1]);
 }

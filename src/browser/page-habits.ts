@@ -1,6 +1,6 @@
 // What the loads of one test have taught us about its page, and what follows for the next load.
 
-import type { SideName } from '../config/journey.ts';
+import type { SideName } from '../config/sides.ts';
 import { requestDropped, timedOut, wasDropped } from './failures.ts';
 import type { LoggedRequest } from './network-log.ts';
 import {

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Browser } from 'playwright-core';
-import type { Journey, SideName } from '../config/journey.ts';
+import type { Journey } from '../config/journey.ts';
+import type { SideName } from '../config/sides.ts';
 import type { Viewport } from '../config/viewports.ts';
 import type { Sampler } from '../sampling/rounds.ts';
 import { WARM_UP_ROUND } from '../sampling/sample.ts';

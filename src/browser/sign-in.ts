@@ -1,6 +1,8 @@
 // Signing in happens once on each side. Every load then starts from what it left in the browser.
+
 import type { Browser } from 'playwright-core';
-import type { PageTools, SideName } from '../config/journey.ts';
+import type { PageTools } from '../config/journey.ts';
+import type { SideName } from '../config/sides.ts';
 import { PRESET_SCREENS, UNTHROTTLED } from '../config/viewports.ts';
 import { TIMED_OUT, within } from '../system/timeouts.ts';
 import { openVisit, type SiteAccess } from './visit.ts';

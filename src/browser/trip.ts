@@ -1,6 +1,8 @@
 // A journey, taken on one side in one visit. Timing, screenshots and scans all start from here.
+
 import type { Browser } from 'playwright-core';
-import type { Journey, PageTools, SideName } from '../config/journey.ts';
+import type { Journey, PageTools } from '../config/journey.ts';
+import type { SideName } from '../config/sides.ts';
 import type { Viewport } from '../config/viewports.ts';
 import type { Failure } from '../sampling/sample.ts';
 import { collectGarbageIfDue } from '../system/garbage.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Failure } from '../sampling/sample.ts';
 import { TIMED_OUT, within } from '../system/timeouts.ts';
-import { documentFailure, pageCrashed, pageHung, timedOut } from './failures.ts';
+import { documentFailure, pageCrashed, pageHung, timedOut, tooLarge } from './failures.ts';
 import {
   awaitedRequests,
   type Expectation,
@@ -50,6 +50,8 @@ export class Watch {
     // A link to a download starts a navigation and drops it, leaving the page as it was.
     const wasDownload = page?.error === 'net::ERR_ABORTED' && isParsed(load);
     if (page && !wasDownload) this.failure ??= documentFailure(page, visit.link.connectError());
+    const huge = load.requests.find(({ isTooLarge }) => isTooLarge);
+    if (huge) this.failure ??= tooLarge(huge);
     if (visit.hasCrashed()) this.failure ??= pageCrashed();
 
     const settledAt = settlesAt(load, rules.expected, now);

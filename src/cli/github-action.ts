@@ -27,7 +27,7 @@ const STEPS: Record<string, (context: RunContext) => Promise<Partial<Answer>>> =
   },
 
   async publish(context) {
-    const { readResult } = await import('../compare/result.ts');
+    const { readResult } = await import('../compare/runs/result.ts');
     const { updateComment } = await import('../compare/github/comment.ts');
     const { inputs, runDir, failure } = await loadJob(CWV_HARNESS_JOB);
     const title = inputs.shard ? `${inputs.name}, shard ${inputs.shard}` : inputs.name;

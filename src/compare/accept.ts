@@ -11,7 +11,7 @@ import { type ChipTag, isFailing } from '../verdict/chips.ts';
 import type { TestResult } from '../verdict/report-schema.ts';
 import { ACCEPTED_FILE, readAccepted, writeAccepted } from './checks/accepted-file.ts';
 import { readChecks } from './checks.ts';
-import { findRun, judgeStoredRun } from './stored-run.ts';
+import { findRun, judgeStoredRun } from './runs/stored-run.ts';
 
 const LONGEST_REASON = 1000;
 const ACCEPTABLE: ChipTag[] = ['visual change', 'accessibility regression', 'regression'];

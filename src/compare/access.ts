@@ -1,25 +1,26 @@
 // From the config to what the browser needs to get into a side, and what must then be kept secret.
+
 import { resolve } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { z } from 'zod';
 import { movedTo, type StorageState, secretsInState, signIn } from '../browser/sign-in.ts';
 import { headersFor, type SiteAccess } from '../browser/visit.ts';
-import type { SideName } from '../config/journey.ts';
+import { credentialsOf } from '../config/credentials.ts';
 import type { Project } from '../config/load.ts';
+import type { SideName } from '../config/sides.ts';
 import { maskAddresses, secretsInAddress } from '../system/address-secrets.ts';
 import { cannotMeasure, messageOf, usageError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { type Masker, maskerFor, secretsInEnv } from '../system/secrets.ts';
 
 export async function readCredentials({ config, root }: Project) {
-  const { headers, basicAuth, storageState } = config;
+  const { headers, basicAuth } = credentialsOf(config);
+  const { storageState } = config;
   return {
-    headers: Object.fromEntries(
-      Object.entries(headers).map(([name, value]) => [name, fromEnv(value)]),
-    ),
+    headers,
     user: basicAuth && {
-      username: encodeURIComponent(fromEnv(basicAuth.username)),
-      password: encodeURIComponent(fromEnv(basicAuth.password)),
+      username: encodeURIComponent(basicAuth.username),
+      password: encodeURIComponent(basicAuth.password),
     },
     saved: storageState && (await readState(resolve(root, storageState))),
   };
@@ -67,20 +68,6 @@ export function maskerOf(sites: SiteAccess[], moreSecrets: string[] = []): Maske
     ]),
   ]);
   return (text) => maskAddresses(mask(text));
-}
-
-/** Fills in `$NAME` and `${NAME}`, so that a committed config need hold no secret. `$$` is a `$`. */
-function fromEnv(text: string): string {
-  return text.replace(/\$\$|\$\{(\w+)\}|(?<!\w)\$([A-Z_][A-Z\d_]*)\b/g, (_, braced, bare) => {
-    const name = braced ?? bare;
-    const value = name ? process.env[name] : '$';
-    if (value) return value;
-    throw usageError(
-      'ENV_NOT_SET',
-      `The config uses $${name}, which is not set.`,
-      'Set it, or write $$ for a plain $.',
-    );
-  });
 }
 
 const stateSchema = z.object({

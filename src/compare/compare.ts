@@ -10,12 +10,12 @@ import { writeJson } from '../system/files.ts';
 import { withMachineToItself } from '../system/locks.ts';
 import type { Report } from '../verdict/report-schema.ts';
 import { planWarnings } from '../verdict/run.ts';
-import { writeHtmlReport } from './html-report.ts';
 import type { CompareOptions } from './options.ts';
 import { type Comparison, planComparison } from './plan.ts';
-import { newRunFolder, pruneOldRuns, publishRun, RUN_FILES } from './run-folder.ts';
+import { writeHtmlReport } from './runs/html-report.ts';
+import { newRunFolder, pruneOldRuns, publishRun, RUN_FILES } from './runs/run-folder.ts';
+import { judgeStoredRun } from './runs/stored-run.ts';
 import { endingAfter, runStages } from './stages.ts';
-import { judgeStoredRun } from './stored-run.ts';
 
 /** How a run gets its browser and its sides. A caller that keeps them warm passes its own. */
 export interface Engine {

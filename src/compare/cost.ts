@@ -15,7 +15,7 @@ import { type Engine, runComparison } from './compare.ts';
 import { planExploration, requireMeasured } from './exploration.ts';
 import type { CompareOptions } from './options.ts';
 import type { Comparison } from './plan.ts';
-import { RUN_FILES } from './run-folder.ts';
+import { RUN_FILES } from './runs/run-folder.ts';
 
 const MOST_THIRD_PARTIES = 8;
 

@@ -1,11 +1,12 @@
 // Extra loads that are filmed once the timed rounds are over, and the files they are kept in.
+
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type Film, filmLoads } from '../browser/film.ts';
 import type { LoadDetail } from '../browser/load-detail.ts';
 import type { TripPlan } from '../browser/trip.ts';
-import type { SideName } from '../config/journey.ts';
+import { SIDES, type SideName } from '../config/sides.ts';
 import { type Sample, WARM_UP_ROUND } from '../sampling/sample.ts';
 import { indexSamples } from '../sampling/sample-file.ts';
 import { median, sum } from '../stats/summary.ts';
@@ -13,16 +14,15 @@ import { messageOf } from '../system/errors.ts';
 import { readText, writeJson } from '../system/files.ts';
 import { type ChipTag, hasChip, worstFirst } from '../verdict/chips.ts';
 import { judgeTimingStage } from '../verdict/timing-stage.ts';
-import { RUN_FILES } from './run-folder.ts';
+import { RUN_FILES } from './runs/run-folder.ts';
+import { readSettings } from './runs/stored-run.ts';
 import { labelOf, type Session } from './session.ts';
-import { readSettings } from './stored-run.ts';
 import type { PlannedTest } from './tests.ts';
 
 const FILM_VERSION = 1;
 /** A test that changed is always filmed. Others are while filming stays within this share. */
 const SHARE_OF_RUN = 0.08;
 const CHANGES: ChipTag[] = ['regression', 'over budget', 'improvement', 'new'];
-const SIDES = ['baseline', 'candidate'] as const;
 
 const filmSchema = z.object({
   version: z.literal(FILM_VERSION),

@@ -9,7 +9,7 @@ import type { Report } from '../verdict/report-schema.ts';
 import { runComparison } from './compare.ts';
 import { planExploration } from './exploration.ts';
 import type { CompareOptions } from './options.ts';
-import { RUN_FILES } from './run-folder.ts';
+import { RUN_FILES } from './runs/run-folder.ts';
 
 export type MeasureOptions = Pick<
   CompareOptions,

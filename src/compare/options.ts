@@ -6,7 +6,6 @@ import {
   metricNameSchema,
 } from '../config/measurement-settings.ts';
 import type { UserConfig } from '../config/schema.ts';
-import { usageError } from '../system/errors.ts';
 
 const MAX_SHARDS = 1000;
 
@@ -47,12 +46,3 @@ export const compareOptionsSchema = z.strictObject({
 
 export type CompareOptions = z.input<typeof compareOptionsSchema>;
 export type CheckedOptions = z.output<typeof compareOptionsSchema>;
-
-export function checkOptions(options: CompareOptions): CheckedOptions {
-  const { data, error } = compareOptionsSchema.safeParse(options);
-  if (data) return data;
-  const causes = error.issues.map(
-    ({ path: [name = 'options'], message }) => `${String(name)}: ${message}.`,
-  );
-  throw usageError('BAD_OPTION', causes.join('\n'), 'See `cwv-harness compare --help`.');
-}

@@ -1,4 +1,5 @@
 // From a request to a checked comparison. Whatever can be refused is refused here, before a build.
+
 import { join, resolve } from 'node:path';
 import { loadProject, type Project } from '../config/load.ts';
 import { isHeldOut } from '../experiments/held-out.ts';
@@ -6,13 +7,14 @@ import type { Sides } from '../sites/sides.ts';
 import { fingerprint } from '../sites/site.ts';
 import { secretsInAddress } from '../system/address-secrets.ts';
 import type { RunContext } from '../system/context.ts';
+import { checked } from '../system/options.ts';
 import { packageVersion } from '../system/paths.ts';
 import { RUN_SETTINGS_VERSION, type RunSettings } from '../verdict/run-settings.ts';
 import { planTiming, type TimingPlan } from '../verdict/timing-plan.ts';
 import { readCredentials } from './access.ts';
 import { readAccepted } from './checks/accepted-file.ts';
-import { type CheckedOptions, type CompareOptions, checkOptions } from './options.ts';
-import { checkOutFolder } from './run-folder.ts';
+import { type CheckedOptions, type CompareOptions, compareOptionsSchema } from './options.ts';
+import { checkOutFolder } from './runs/run-folder.ts';
 import { type PlannedTest, planTests } from './tests.ts';
 
 const QUICK_MAX_ROUNDS = 16;
@@ -39,7 +41,7 @@ export async function planComparison(
   request: CompareOptions,
   { cwd }: RunContext,
 ): Promise<Comparison> {
-  const options = checkOptions(request);
+  const options = checked(compareOptionsSchema, request, 'compare');
   const deadline = performance.now() + (options.maxTimeMs ?? Infinity);
   const project = await loadProject(cwd, options.config);
   const { config } = project;

@@ -12,7 +12,7 @@ import { replanFor } from '../verdict/timing-plan.ts';
 import { runChecks } from './checks.ts';
 import { recordFilmstrips } from './filmstrips.ts';
 import { type Comparison, isTimed, settingsOf } from './plan.ts';
-import { RUN_FILES } from './run-folder.ts';
+import { RUN_FILES } from './runs/run-folder.ts';
 import { inBrowser, openSession } from './session.ts';
 import type { PlannedTest } from './tests.ts';
 import { timeTests } from './timing.ts';

@@ -1,5 +1,5 @@
 // Takes rounds until every test is settled or time is up. It knows samplers, not browsers.
-import type { SideName } from '../config/journey.ts';
+import { SIDES, type SideName } from '../config/sides.ts';
 import { type Sampler, takeRound } from '../sampling/rounds.ts';
 import { type Sample, WARM_UP_ROUND } from '../sampling/sample.ts';
 import { lastLook, lookFor } from '../stats/looks.ts';
@@ -58,9 +58,8 @@ export async function timeTests<Detail>(
       onSample(sample);
       test.samples.push({ ...sample, detail: undefined });
     };
-    const sides = ['baseline', 'candidate'] as const;
     return takeRound(
-      { test: test.id, sides, sampler: test.sampler, onSample: record, shouldRetry },
+      { test: test.id, sides: SIDES, sampler: test.sampler, onSample: record, shouldRetry },
       round,
     );
   }

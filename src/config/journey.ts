@@ -1,8 +1,7 @@
 // What a user's scenarios and hooks are given, and what they describe.
 import type { BrowserContext, Page } from 'playwright-core';
+import type { SideName } from './sides.ts';
 import type { Viewport } from './viewports.ts';
-
-export type SideName = 'baseline' | 'candidate';
 
 /** What a scenario and its hooks are given. */
 export interface PageTools {

@@ -1,6 +1,6 @@
 // `selftest`: the battery on one commit against itself. It is not a trial, and is not counted.
 
-import { newRunFolder, pruneOldRuns, publishRun } from '../compare/run-folder.ts';
+import { newRunFolder, pruneOldRuns, publishRun } from '../compare/runs/run-folder.ts';
 import { loadProject } from '../config/load.ts';
 import type { RunContext } from '../system/context.ts';
 import { stateDir } from '../system/paths.ts';

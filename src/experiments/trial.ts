@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { RUN_FILES } from '../compare/run-folder.ts';
+import { RUN_FILES } from '../compare/runs/run-folder.ts';
 import { loadProject, type Project } from '../config/load.ts';
 import { renderGradeHtml } from '../report/experiments/grade-html.ts';
 import type { Scenario } from '../scenarios/load.ts';

@@ -1,13 +1,12 @@
 // A comparison in plain sentences, shared by every kind of report. They hold text from the
 // measured page, so each renderer must escape them in its own way.
+import { SIDES } from '../config/sides.ts';
 import { hasChip, worstFirst } from '../verdict/chips.ts';
 import type { Outcome } from '../verdict/outcome.ts';
 import type { Report, TestResult } from '../verdict/report-schema.ts';
 import { labelOf } from '../verdict/site-metrics.ts';
 import { checkLines } from './check-lines.ts';
 import { countOf, formatChange, formatValue } from './format.ts';
-
-const SIDES = ['baseline', 'candidate'] as const;
 
 export function testTitle({
   name,

@@ -27,7 +27,7 @@ export function bisectionText(found: Bisection, colors: Colors): string {
       : `The cause is among these ${suspects.length} commits:`;
   const stepRows = steps.map(({ standing, delta, reason, ...commit }) => [
     standing,
-    formatChange(delta, whole.unit),
+    standing === 'good' && delta === null ? 'unchanged' : formatChange(delta, whole.unit),
     named(commit) + (reason ? colors.dim(` (${inertLine(reason)})`) : ''),
   ]);
   return [

@@ -1,4 +1,5 @@
 // A comparison as a pull request shows it: what changed and why comes first, the rest is folded.
+import { SIDES } from '../config/sides.ts';
 import type { Problem } from '../system/errors.ts';
 import { type ChipTag, isFailing, worstFirst } from '../verdict/chips.ts';
 import type { MetricResult } from '../verdict/metric.ts';
@@ -80,7 +81,7 @@ const problemBlock = ({ code, message, nextStep }: Problem) =>
 
 function openingOf(report: Report, { reportUrl, title }: MarkdownOptions): string {
   const { meta, summary, tests } = report;
-  const [baseline, candidate] = (['baseline', 'candidate'] as const).map((side) => {
+  const [baseline, candidate] = SIDES.map((side) => {
     const { commit } = meta.revisions[side];
     const name = meta[side] === '.' ? 'the working tree' : meta[side];
     if (!commit) return plain(name);

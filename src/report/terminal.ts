@@ -4,7 +4,7 @@ import { labelOf } from '../verdict/site-metrics.ts';
 import { extentOf, findingsOf, headline, tabledMetrics, testTitle } from './findings.ts';
 import { countOf } from './format.ts';
 import { metricTable } from './metric-table.ts';
-import { type Colors, inertLine } from './terminal-text.ts';
+import { type Colors, indented, inertLine, paragraphs } from './terminal-text.ts';
 
 /** In a larger run, a test with nothing to show gets one line. */
 const MOST_TESTS_IN_FULL = 6;
@@ -16,7 +16,7 @@ export function renderTerminal(report: Report, colors: Colors): string {
   const isBrief = (test: TestResult) =>
     tests.length > MOST_TESTS_IN_FULL && test.chips.some(({ tag }) => tag === 'no difference');
   const sorted = worstFirst(tests);
-  return [
+  return paragraphs([
     [
       colors.bold(paint(inertLine(headline(report)))),
       colors.dim(inertLine(`${meta.baseline} → ${meta.candidate}`)),
@@ -24,10 +24,7 @@ export function renderTerminal(report: Report, colors: Colors): string {
     ...sorted.filter((test) => !isBrief(test)).map((test) => testLines(test, colors)),
     sorted.filter(isBrief).map((test) => titleLine(test, colors)),
     meta.warnings.map(({ message, nextStep }) => colors.yellow(`${message} ${nextStep}`)),
-  ]
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  ]);
 }
 
 /** What stderr ends with, for scripts that read nothing else. */
@@ -74,5 +71,5 @@ function testLines(test: TestResult, colors: Colors): string[] {
         )
       : [];
   const body = [...table, ...findingsOf(test).map(inertLine)];
-  return [titleLine(test, colors), ...body.map((line) => `  ${line}`)];
+  return [titleLine(test, colors), ...indented(body)];
 }

@@ -1,12 +1,12 @@
 // Reads a side's logs, and runs commands in it.
 import type { StdioOptions } from 'node:child_process';
+import { SIDES } from '../config/sides.ts';
 import type { Plan } from '../sites/building/plan.ts';
 import { distrustBuild } from '../sites/building/slots.ts';
 import { logFileOf, STEPS, withPorts } from '../sites/building/steps.ts';
 import { composeCommand } from '../sites/serving/compose.ts';
 import { lastKept, runningKept } from '../sites/serving/kept.ts';
 import { placeForCommand } from '../sites/serving/serve.ts';
-import { ROLES } from '../sites/site.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
@@ -45,7 +45,7 @@ export async function runInSide(
   context: RunContext,
 ): Promise<number> {
   const setting = await settingOf(options, context);
-  const role = oneOf(ROLES, options.side, 'side');
+  const role = oneOf(SIDES, options.side, 'side');
   const [plan] = (await plansFor(startedAs(setting), [role], setting, context)) as [Plan];
   const running = runningKept(setting.repository, role);
   return withCleanup(async (defer) => {

@@ -1,8 +1,8 @@
 // What the `servers` workflows share: reading their options, and planning the sides.
 import { loadProject, type Project } from '../config/load.ts';
+import { SIDES, type SideName } from '../config/sides.ts';
 import type { Plan } from '../sites/building/plan.ts';
 import { runningKept } from '../sites/serving/kept.ts';
-import { ROLES, type Role } from '../sites/site.ts';
 import { requireRepository, type SideNames, targetOf, targetsOf } from '../sites/targets.ts';
 import type { RunContext } from '../system/context.ts';
 import { usageError } from '../system/errors.ts';
@@ -33,11 +33,11 @@ export function oneOf<T extends string>(choices: readonly T[], typed: string, wh
 }
 
 export const rolesFor = (side?: string) =>
-  side === undefined ? ROLES : [oneOf(ROLES, side, 'side')];
+  side === undefined ? SIDES : [oneOf(SIDES, side, 'side')];
 
 export async function plansFor(
   names: SideNames,
-  roles: readonly Role[],
+  roles: readonly SideName[],
   { project }: Setting,
   { cwd }: RunContext,
 ): Promise<Plan[]> {
@@ -60,5 +60,5 @@ export async function plansFor(
 
 /** The names that the running sides were started with. */
 export function startedAs({ repository }: Setting): SideNames {
-  return Object.fromEntries(ROLES.map((role) => [role, runningKept(repository, role)?.name]));
+  return Object.fromEntries(SIDES.map((role) => [role, runningKept(repository, role)?.name]));
 }

@@ -1,5 +1,6 @@
 // Keeps both sides running between comparisons.
 import { projectRootOf } from '../config/load.ts';
+import { SIDES, type SideName } from '../config/sides.ts';
 import { buildSide, workplaceIn } from '../sites/building/build.ts';
 import type { Plan } from '../sites/building/plan.ts';
 import {
@@ -12,7 +13,6 @@ import {
   waitToUseKept,
 } from '../sites/serving/kept.ts';
 import { portWishes } from '../sites/serving/ports.ts';
-import { ROLES, type Role } from '../sites/site.ts';
 import { requireRepository, type SideNames } from '../sites/targets.ts';
 import { withCleanup } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
@@ -46,9 +46,9 @@ export async function startServers(
   const setting = await settingOf(options, context);
   portWishes();
   await withCleanup(async (defer) => {
-    for (const role of ROLES) await waitToUseKept(setting.repository, role, defer, context);
-    const plans = await plansFor(options, ROLES, setting, context);
-    const toStart = ROLES.filter((role) => !runningKept(setting.repository, role));
+    for (const role of SIDES) await waitToUseKept(setting.repository, role, defer, context);
+    const plans = await plansFor(options, SIDES, setting, context);
+    const toStart = SIDES.filter((role) => !runningKept(setting.repository, role));
     try {
       for (const plan of plans) await keep(plan, options[plan.role], context);
     } catch (error) {
@@ -66,7 +66,7 @@ export async function syncServers(
 ): Promise<ServerStatus[]> {
   const setting = await settingOf(options, context);
   // One side is enough: a candidate whose last sync failed is down, and this brings it back.
-  if (!ROLES.some((role) => runningKept(setting.repository, role))) {
+  if (!SIDES.some((role) => runningKept(setting.repository, role))) {
     throw cannotMeasure(
       'SERVERS_NOT_RUNNING',
       'No side is running.',
@@ -88,11 +88,11 @@ export async function serversStatus(
   context: RunContext,
 ): Promise<ServerStatus[]> {
   const setting = await settingOf(options, context);
-  const records = ROLES.map((role) => runningKept(setting.repository, role));
+  const records = SIDES.map((role) => runningKept(setting.repository, role));
   const plans = records.some(Boolean)
-    ? await plansFor(startedAs(setting), ROLES, setting, context).catch(noPlans)
+    ? await plansFor(startedAs(setting), SIDES, setting, context).catch(noPlans)
     : [];
-  return Promise.all(ROLES.map((role, index) => statusOf(role, records[index], plans[index])));
+  return Promise.all(SIDES.map((role, index) => statusOf(role, records[index], plans[index])));
 }
 
 /** A side that can no longer be planned, say because its branch is gone, is simply out of date. */
@@ -102,7 +102,7 @@ function noPlans(error: unknown): Plan[] {
 }
 
 async function statusOf(
-  side: Role,
+  side: SideName,
   record?: KeptRecord | null,
   plan?: Plan,
 ): Promise<ServerStatus> {
@@ -115,9 +115,12 @@ async function statusOf(
 }
 
 /** Returns the sides that were running. */
-export async function stopServers(options: ServersOptions, context: RunContext): Promise<Role[]> {
+export async function stopServers(
+  options: ServersOptions,
+  context: RunContext,
+): Promise<SideName[]> {
   // A config that no longer loads must not keep anyone from stopping what it started.
   const repository = await requireRepository({ root: projectRootOf(context.cwd, options.config) });
-  const wereRunning = await Promise.all(ROLES.map((role) => stopKept(repository, role)));
-  return ROLES.filter((_, index) => wereRunning[index]);
+  const wereRunning = await Promise.all(SIDES.map((role) => stopKept(repository, role)));
+  return SIDES.filter((_, index) => wereRunning[index]);
 }

@@ -1,5 +1,7 @@
 // The way in: from the names that a user gave to sites that answer.
+
 import type { Project } from '../config/load.ts';
+import type { SideName } from '../config/sides.ts';
 import { type Defer, holding } from '../system/cleanup.ts';
 import type { RunContext } from '../system/context.ts';
 import type { Problem } from '../system/errors.ts';
@@ -8,7 +10,7 @@ import type { Plan } from './building/plan.ts';
 import { keep, runningKept, servingKey, tryToUseKept } from './serving/kept.ts';
 import { portWishes } from './serving/ports.ts';
 import { addressBehindEdge, originOfFolder, prepareSide, startSide } from './serving/serve.ts';
-import type { Role, Site } from './site.ts';
+import type { Site } from './site.ts';
 import { planOf, type SideNames, type Target, targetOf, targetsOf } from './targets.ts';
 import { warningsOn } from './warnings.ts';
 
@@ -41,7 +43,7 @@ export async function openSides(
 
 /** For a caller that has resolved the names already, which takes a snapshot of the working tree. */
 export async function openTargets(
-  targets: Record<Role, Target>,
+  targets: Record<SideName, Target>,
   project: Project,
   context: RunContext,
 ): Promise<Sides> {

@@ -1,8 +1,5 @@
 import { createHash } from 'node:crypto';
 
-export const ROLES = ['baseline', 'candidate'] as const;
-export type Role = (typeof ROLES)[number];
-
 export interface Site {
   /** What the user called it, less any credentials and query values. */
   label: string;

@@ -3,20 +3,20 @@
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Project } from '../config/load.ts';
+import type { SideName } from '../config/sides.ts';
 import { usageError } from '../system/errors.ts';
 import { isFile, isFolder } from '../system/folders.ts';
 import { type Repository, repositoryOf, tryGit } from '../system/git.ts';
 import { addressLabel, addressOf, hasScheme } from './addresses.ts';
 import { type Plan, planSide, saysHowToServe } from './building/plan.ts';
 import { commitsNamed, defaultBaseline, notFetched } from './refs.ts';
-import type { Role } from './site.ts';
 
 export type Target =
   | { kind: 'address'; label: string; url: string }
   | { kind: 'folder'; label: string; dir: string; page: string }
   | { kind: 'git'; label: string; plan: Plan };
 
-export type SideNames = Partial<Record<Role, string>>;
+export type SideNames = Partial<Record<SideName, string>>;
 
 export const planOf = (target: Target) => (target.kind === 'git' ? target.plan : null);
 
@@ -27,7 +27,7 @@ export async function targetsOf(
   names: SideNames,
   project: Project,
   cwd: string,
-): Promise<Record<Role, Target>> {
+): Promise<Record<SideName, Target>> {
   const candidate = await targetOf(names.candidate ?? WORKING_TREE, 'candidate', project, cwd);
   if (names.baseline !== undefined) {
     return { baseline: await targetOf(names.baseline, 'baseline', project, cwd), candidate };
@@ -40,7 +40,7 @@ export async function targetsOf(
 
 export async function targetOf(
   name: string,
-  role: Role,
+  role: SideName,
   project: Project,
   cwd: string,
 ): Promise<Target> {
@@ -103,7 +103,7 @@ export async function requireRepository({ root }: Pick<Project, 'root'>): Promis
 
 async function gitTarget(
   label: string,
-  role: Role,
+  role: SideName,
   project: Project,
   repository: Repository,
   commit: string | null,

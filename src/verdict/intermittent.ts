@@ -1,6 +1,8 @@
 // The field judges a site at p75, so a candidate that is bad on three loads in ten is a bad one.
 // A median does not see that, and a retry would hide it. So we count such loads.
+
 import { z } from 'zod';
+import { SIDES } from '../config/sides.ts';
 import { isUsable, type Pair } from '../sampling/sample.ts';
 import { lopsidedP } from '../stats/lopsided-count.ts';
 import { median } from '../stats/summary.ts';
@@ -48,7 +50,7 @@ export function judgeIntermittent(
     });
     return trailing.map(({ name }) => name);
   };
-  const [onBaseline = [], onCandidate = []] = (['baseline', 'candidate'] as const).map((side) =>
+  const [onBaseline = [], onCandidate = []] = SIDES.map((side) =>
     pairs.map((pair) => trailsIn(pair, side)).filter((names) => names.length > 0),
   );
   if (onCandidate.length <= 2 * onBaseline.length) return undefined;

@@ -1,5 +1,7 @@
 // The verdict on one metric. Every command that compares numbers gets it here.
+
 import { z } from 'zod';
+import { SIDES } from '../config/sides.ts';
 import type { Pair } from '../sampling/sample.ts';
 import { hodgesLehmann, hodgesLehmannInterval } from '../stats/hodges-lehmann.ts';
 import type { Look } from '../stats/looks.ts';
@@ -59,7 +61,7 @@ export function differencesOf(values: PairedValues): number[] {
 
 /** The medians and p75s of both sides, with no judgement of the change. */
 export function describeMetric(values: PairedValues, rule: MetricRule): MetricResult {
-  const [baseline, candidate] = (['baseline', 'candidate'] as const).map((side) => {
+  const [baseline, candidate] = SIDES.map((side) => {
     const present = values.map((round) => round[side]).filter((each) => each !== null);
     return present.length > 0 ? { median: median(present), p75: quantile(present, 0.75) } : null;
   });

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { merge } from '../../src/compare/merge.ts';
+import { merge } from '../../src/compare/runs/merge.ts';
 import { runCli } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/folders.ts';
 import { tagsOf } from '../support/simulation.ts';

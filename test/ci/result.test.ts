@@ -6,7 +6,7 @@ import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
-import { readResult } from '../../src/compare/result.ts';
+import { readResult } from '../../src/compare/runs/result.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { renderMarkdown, renderProblemMarkdown } from '../../src/report/markdown.ts';
 import { plain } from '../../src/report/markdown-text.ts';

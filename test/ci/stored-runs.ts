@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { writeReports } from '../../src/compare/compare.ts';
 import { planComparison, settingsOf } from '../../src/compare/plan.ts';
-import { newRunFolder, publishRun } from '../../src/compare/run-folder.ts';
+import { newRunFolder, publishRun } from '../../src/compare/runs/run-folder.ts';
 import { timeTests } from '../../src/compare/timing.ts';
 import { appendSample } from '../../src/sampling/sample-file.ts';
 import { seededRandom } from '../../src/stats/random.ts';

@@ -3,7 +3,7 @@ import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { describe, test, vi } from 'vitest';
-import { judgeStoredRun } from '../../src/compare/stored-run.ts';
+import { judgeStoredRun } from '../../src/compare/runs/stored-run.ts';
 import { processesWithEnv } from '../../src/system/processes/table.ts';
 import { reportSchema } from '../../src/verdict/report-schema.ts';
 import { runCli } from '../support/cli.ts';
@@ -22,6 +22,14 @@ describe.concurrent('a candidate that is broken', () => {
     ['HTTP_ERROR', answering(500)],
     ['PAGE_HUNG', { '/': page(`${ARTICLE}<script>setTimeout(() => { for (;;); }, 300)</script>`) }],
     ['LOAD_TIMEOUT', { '/': (_, response) => void response.write(head() + ARTICLE) }],
+    [
+      'RESPONSE_TOO_LARGE',
+      {
+        '/': page(ARTICLE, '<script src="/all.js"></script>'),
+        '/all.js': (_, response) =>
+          void response.writeHead(200, { 'content-length': 2e8 }).write('//'),
+      },
+    ],
   ])('%s', async ([code, routes], { expect }) => {
     const run = await compareRoutes(plain, routes, { config });
     expect(run.tags).toEqual(['broken']);

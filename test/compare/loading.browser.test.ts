@@ -1,14 +1,14 @@
 // What real loads measure. Effects are large and bounds are floors, so that noise cannot fail them;
 // `npm run bench -- accuracy` holds the sizes to 10%.
+
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'vitest';
+import { afterPaint } from '../support/after-paint.ts';
 import { BRISK, compareRoutes } from '../support/comparing.ts';
 import { ARTICLE, after, busyScript, heroImage, PLANTED, page } from '../support/sites.ts';
 
 const plain = { '/': page(ARTICLE) };
 const withScript = (script, body = ARTICLE) => ({ '/': page(`${body}<script>${script}</script>`) });
-const afterPaint = (script, ms = 100) =>
-  `new PerformanceObserver((_, own) => { own.disconnect(); setTimeout(() => { ${script} }, ${ms}) }).observe({ type: 'paint' });`;
 const SLOW_4G = { throttling: { phone: { cpuSlowdown: 1 } } };
 
 // These run in turn, as their effects are the smallest. Only the spinner, which idles, runs beside them.
@@ -50,7 +50,7 @@ describe('pages', () => {
     expect,
   }) => {
     const isUnderTest = `navigator.webdriver || /headless|lighthouse/i.test(navigator.userAgent + navigator.userAgentData.brands.map(b => b.brand))`;
-    const script = `${afterPaint(`if (!(${isUnderTest})) ${busyScript(600)}`)}
+    const script = `${afterPaint(`if (!(${isUnderTest})) ${busyScript(600)}`, 100)}
       window.performance = window.JSON = window.requestIdleCallback = window.PerformanceObserver = null;`;
     const { test, sites } = await compareRoutes(plain, withScript(script));
     expect(test.metrics.tbt.verdict).toBe('worse');

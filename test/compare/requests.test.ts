@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planComparison } from '../../src/compare/plan.ts';
-import { newRunFolder, pruneOldRuns, publishRun } from '../../src/compare/run-folder.ts';
+import { newRunFolder, pruneOldRuns, publishRun } from '../../src/compare/runs/run-folder.ts';
 import { maskAddresses } from '../../src/system/address-secrets.ts';
 import { runContext } from '../../src/system/context.ts';
 import { runCli } from '../support/cli.ts';

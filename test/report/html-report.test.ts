@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { thin } from '../../src/browser/film.ts';
 import { chooseFilms, storeFilms } from '../../src/compare/filmstrips.ts';
-import { renderHtmlReport, writeHtmlReport } from '../../src/compare/html-report.ts';
+import { renderHtmlReport, writeHtmlReport } from '../../src/compare/runs/html-report.ts';
 import { areasAround } from '../../src/report/site/cutout.ts';
 import { singleWaterfall } from '../../src/report/site/waterfall.ts';
 import { judged } from '../audit/judged.ts';

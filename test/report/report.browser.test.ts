@@ -5,7 +5,7 @@ import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
 import { filmLoads } from '../../src/browser/film.ts';
 import { launchBrowser } from '../../src/browser/launch.ts';
-import { renderHtmlReport } from '../../src/compare/html-report.ts';
+import { renderHtmlReport } from '../../src/compare/runs/html-report.ts';
 import { PRESET_SCREENS, UNTHROTTLED } from '../../src/config/viewports.ts';
 import { renderLeaderboardHtml } from '../../src/report/experiments/leaderboard-html.ts';
 import { afterPaint } from '../support/after-paint.ts';

@@ -3,7 +3,7 @@ import { linkSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { storeFilms } from '../../src/compare/filmstrips.ts';
-import { judgeStoredRun } from '../../src/compare/stored-run.ts';
+import { judgeStoredRun } from '../../src/compare/runs/stored-run.ts';
 import { configSchema } from '../../src/config/schema.ts';
 import { PRESET_SCREENS, withThrottling } from '../../src/config/viewports.ts';
 import { seededRandom } from '../../src/stats/random.ts';

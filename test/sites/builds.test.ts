@@ -99,6 +99,20 @@ test('a failed build gives the side and the end of its log, without secrets, and
   }
 });
 
+test("the config's own headers and basic auth are masked in logs too", async () => {
+  const { dir } = appWith({
+    headers: { 'x-preview': 'open-sesame' },
+    basicAuth: { username: 'guest', password: 'tea-for-two' },
+    build: {
+      installCommand: false,
+      command: `echo open-sesame tea-for-two ${btoa('guest:tea-for-two')}; exit 1`,
+    },
+  });
+  const { message } = await sidesIn(dir).catch((thrown) => thrown);
+  const [, log] = message.match(/The end of (.*):/);
+  expect(readFileSync(log, 'utf8')).toBe('[masked] [masked] [masked]\n');
+});
+
 test('a build that never ends is stopped', async () => {
   const { dir } = appWith({
     build: { installCommand: false, command: 'sleep 60', timeoutMs: 200 },

@@ -7,8 +7,8 @@ import { buffer } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import { brotliDecompressSync, createBrotliDecompress, gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startEdge } from '../../src/sites/edge.ts';
-import { edgeCertificate } from '../../src/sites/edge-certificate.ts';
+import { startEdge } from '../../src/sites/hosting/edge.ts';
+import { edgeCertificate } from '../../src/sites/hosting/edge-certificate.ts';
 import { listenOnLoopback } from '../../src/system/listen.ts';
 
 const { pem: ca } = await edgeCertificate();

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { compressionCache } from '../../src/sites/compression.ts';
-import { serveFolder } from '../../src/sites/static-server.ts';
+import { compressionCache } from '../../src/sites/hosting/compression.ts';
+import { serveFolder } from '../../src/sites/hosting/static-server.ts';
 import { folderWith, writeFiles } from '../support/folders.ts';
 
 const SCRIPT = 'console.log(1);'.repeat(1000);

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import type { MergeOptions } from '../../compare/merge.ts';
+import type { MergeOptions } from '../../compare/runs/merge.ts';
 import { answerWith } from '../command.ts';
 import { FLAG } from '../shared-flags.ts';
 
@@ -18,7 +18,7 @@ export function register(program: Command): void {
     .option(...FLAG.keepOldResults);
 
   answerWith<Omit<MergeOptions, 'dirs'>>(command, EXAMPLES, async (flags, context, dirs) => {
-    const { merge } = await import('../../compare/merge.ts');
+    const { merge } = await import('../../compare/runs/merge.ts');
     const { reportAnswer } = await import('../report-answer.ts');
     const report = await merge({ ...flags, dirs }, context);
     return reportAnswer(report, dirname(report.meta.runDir));

@@ -23,7 +23,7 @@ export function register(program: Command): void {
     command,
     EXAMPLES,
     async (flags, context, [dir]) => {
-      const { renderStoredRun } = await import('../../compare/render-stored-run.ts');
+      const { renderStoredRun } = await import('../../compare/runs/render-stored-run.ts');
       const { inertLine } = await import('../../report/terminal-text.ts');
       const { headline, files } = await renderStoredRun({ ...flags, dir }, context);
       const lines = files.map((file) => `Report: ${shortPath(file)}`);

@@ -34,7 +34,7 @@ export function register(program: Command): void {
     .option('--pull-request <n>', "the one to comment on (default: the workflow's)", wholeNumber);
 
   answerWith<Flags>(command, EXAMPLES, async (flags, context, [dir]) => {
-    const { readResult } = await import('../../compare/result.ts');
+    const { readResult } = await import('../../compare/runs/result.ts');
     const { reportAnswer } = await import('../report-answer.ts');
     const { renderMarkdown } = await import('../../report/markdown.ts');
     const { renderJunit } = await import('../../report/junit.ts');

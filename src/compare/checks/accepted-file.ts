@@ -8,7 +8,7 @@ import { readText, writeJson } from '../../system/files.ts';
 import { resolveCommit, tryGit } from '../../system/git.ts';
 import { type Acceptance, acceptanceSchema } from '../../verdict/checks/acceptance.ts';
 import type { RunSettings } from '../../verdict/run-settings.ts';
-import { RUN_FILES } from '../run-folder.ts';
+import { RUN_FILES } from '../runs/run-folder.ts';
 
 export const ACCEPTED_FILE = 'cwv-accepted.json';
 const MAX_BYTES = 20_000_000;

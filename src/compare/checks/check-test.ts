@@ -1,5 +1,5 @@
 // The checks of one test: a first look, and a second one if that found something.
-import type { SideName } from '../../config/journey.ts';
+import type { SideName } from '../../config/sides.ts';
 import { matchScans } from '../../verdict/checks/match-violations.ts';
 import type { AccessibilityRecord, CheckRecord } from '../../verdict/checks/record.ts';
 import { breakdownOf } from '../../verdict/load-failures.ts';

@@ -1,4 +1,5 @@
 // From the captures of a test's visits to what is stored of them.
+
 import { join } from 'node:path';
 import type { Capture, Picture } from '../../browser/visreg/capture.ts';
 import {
@@ -11,7 +12,7 @@ import { fingerprintOf, pixelHashes } from '../../browser/visreg/fingerprint.ts'
 import { coveredShare, differencePicture, isIdentical } from '../../browser/visreg/pixels.ts';
 import { isBlank, savePicture } from '../../browser/visreg/png.ts';
 import type { VisregOptions } from '../../config/check-settings.ts';
-import type { SideName } from '../../config/journey.ts';
+import { SIDES, type SideName } from '../../config/sides.ts';
 import type { Failure } from '../../sampling/sample.ts';
 import type { Masker } from '../../system/secrets.ts';
 import type { StoredShot } from '../../verdict/checks/record.ts';
@@ -104,7 +105,7 @@ export async function storeShot(
   mask: Masker,
 ): Promise<StoredShot> {
   const { before, after, regions, masks, rules, changedShare, variesOnCandidate } = difference;
-  const [baseline, candidate] = ['baseline', 'candidate'].map(
+  const [baseline, candidate] = SIDES.map(
     (side) => sightings.find((each) => each.side === side && each.appearance)?.appearance,
   );
   const noise = masks.filter(({ reason }) => reason === 'noise').map(({ box }) => box);

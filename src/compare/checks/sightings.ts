@@ -5,7 +5,7 @@ import { isBotWall } from '../../browser/accessibility/bot-wall.ts';
 import { maskedFailure } from '../../browser/failures.ts';
 import { PageHabits } from '../../browser/page-habits.ts';
 import { type TripPlan, withTrips } from '../../browser/trip.ts';
-import type { SideName } from '../../config/journey.ts';
+import type { SideName } from '../../config/sides.ts';
 import { UNTHROTTLED } from '../../config/viewports.ts';
 import { WARM_UP_ROUND } from '../../sampling/sample.ts';
 import { shouldRetry } from '../../verdict/load-failures.ts';

@@ -8,7 +8,7 @@ import { packagePath } from '../../system/paths.ts';
 import { startProcess } from '../../system/processes/start.ts';
 import { EXIT } from '../../verdict/exit-codes.ts';
 import type { Report } from '../../verdict/report-schema.ts';
-import { merge } from '../merge.ts';
+import { merge } from '../runs/merge.ts';
 import { failureOf, type Job, saveJob } from './job.ts';
 import { stageUpload } from './upload.ts';
 

@@ -3,9 +3,9 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { RunContext } from '../../system/context.ts';
 import type { Report } from '../../verdict/report-schema.ts';
-import { writeHtmlReport } from '../html-report.ts';
-import { filesOfRun } from '../result-files.ts';
-import { readSettings } from '../stored-run.ts';
+import { writeHtmlReport } from '../runs/html-report.ts';
+import { filesOfRun } from '../runs/result-files.ts';
+import { readSettings } from '../runs/stored-run.ts';
 import type { Inputs } from './job.ts';
 
 /** We name what may go, so that a new kind of picture stays behind by default. */

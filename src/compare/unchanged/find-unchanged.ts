@@ -1,13 +1,15 @@
 // Finds the tests that need no rounds: both sides send them the same bytes, equally soon.
 // Any doubt, a failure included, only means that the test is sampled as usual.
+
 import { availableParallelism } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { addressOn } from '../../browser/addresses.ts';
 import type { LoadDetail } from '../../browser/load-detail.ts';
 import { headersFor, type SiteAccess } from '../../browser/visit.ts';
+import { type BySide, bySide } from '../../config/sides.ts';
 import type { Sample } from '../../sampling/sample.ts';
-import type { Question } from '../../sites/replay.ts';
+import type { Question } from '../../sites/hosting/replay.ts';
 import type { Site } from '../../sites/site.ts';
 import { serverMarginOf } from '../../verdict/server-times.ts';
 import type { TimingPlan } from '../../verdict/timing-plan.ts';
@@ -16,7 +18,7 @@ import { mayWrite, type PlannedTest } from '../tests.ts';
 import { Doubt } from './doubt.ts';
 import { pairRequests } from './pairing.ts';
 import { type Survey, survey } from './survey.ts';
-import { type BySide, bySide, TwinServers } from './twin-servers.ts';
+import { TwinServers } from './twin-servers.ts';
 
 /** Servers are timed between batches, when no browser is at work. */
 const BATCH = 24;

@@ -1,6 +1,6 @@
 // What two builds of the same code may differ in: their address, build id, dates and validators.
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
-import type { Answer } from '../../sites/replay.ts';
+import type { Answer } from '../../sites/hosting/replay.ts';
 
 const BUILD_IDS = [
   /\\"b\\":\\"([\w-]{8,64})\\"/, // Next.js, app router

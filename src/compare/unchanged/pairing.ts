@@ -1,9 +1,11 @@
 // Matches the requests of two loads one to one, where that can be done beyond doubt.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Exchange } from '../../browser/exchanges.ts';
+import { type BySide, bySide } from '../../config/sides.ts';
 import { Doubt, doubtAbout } from './doubt.ts';
 import type { Anonymiser } from './likeness.ts';
-import { type BySide, bySide, type TwinRequest } from './twin-servers.ts';
+import type { TwinRequest } from './twin-servers.ts';
 
 const SAFE_TO_REPEAT = ['GET', 'HEAD'];
 

@@ -4,15 +4,14 @@ import { type Exchange, recordExchanges } from '../../browser/exchanges.ts';
 import type { LoadDetail } from '../../browser/load-detail.ts';
 import { pageSampler } from '../../browser/page-sampler.ts';
 import type { Trip } from '../../browser/trip.ts';
-import type { Journey, PageTools, SideName } from '../../config/journey.ts';
+import type { Journey, PageTools } from '../../config/journey.ts';
+import { type BySide, SIDES, type SideName } from '../../config/sides.ts';
 import { takeRound } from '../../sampling/rounds.ts';
 import type { Sample } from '../../sampling/sample.ts';
-import { ROLES } from '../../sites/site.ts';
 import { TIMED_OUT, within } from '../../system/timeouts.ts';
 import type { Session } from '../session.ts';
 import type { PlannedTest } from '../tests.ts';
 import { Doubt } from './doubt.ts';
-import type { BySide } from './twin-servers.ts';
 
 const HEADERS_WAIT_MS = 5000;
 
@@ -58,7 +57,7 @@ export async function survey(session: Session, test: PlannedTest): Promise<Surve
   });
   await takeRound({
     test: id,
-    sides: ROLES,
+    sides: SIDES,
     sampler,
     onSample: (sample) => found.samples.push(sample),
     shouldRetry: () => false,

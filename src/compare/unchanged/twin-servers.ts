@@ -1,8 +1,8 @@
 // Puts the same questions to the servers of both sides, and compares what they answer and how soon.
-import type { SideName } from '../../config/journey.ts';
+import { type BySide, bySide, SIDES, type SideName } from '../../config/sides.ts';
 import { orderOfRound } from '../../sampling/order.ts';
-import { type Answer, type Question, replay } from '../../sites/replay.ts';
-import { fingerprint, ROLES, type Site } from '../../sites/site.ts';
+import { type Answer, type Question, replay } from '../../sites/hosting/replay.ts';
+import { fingerprint, type Site } from '../../sites/site.ts';
 import { median, sum } from '../../stats/summary.ts';
 import { differencesOf } from '../../verdict/metric.ts';
 import { isSameTime, SERVER_ROUNDS } from '../../verdict/server-times.ts';
@@ -12,8 +12,6 @@ import { Anonymiser, differenceBetween } from './likeness.ts';
 /** Requests that take this long could hold each other up, so they are also timed all at once. */
 const SLOW_MS = 20;
 
-export type BySide<T> = Record<SideName, T>;
-
 /** One request, as each side's page made it. `status` is what that page was answered. */
 export interface TwinRequest extends BySide<Question & { status?: number }> {
   /** Equal for requests that may be taken for one another, on any page. */
@@ -22,11 +20,6 @@ export interface TwinRequest extends BySide<Question & { status?: number }> {
 
 /** The time to the last byte, round by round. */
 type Times = BySide<number>[];
-
-export const bySide = <T>(make: (side: SideName) => T): BySide<T> => ({
-  baseline: make('baseline'),
-  candidate: make('candidate'),
-});
 
 /** Each method throws a `Doubt` unless it shows the sides to be alike. */
 export class TwinServers {
@@ -48,7 +41,7 @@ export class TwinServers {
   /** One look at a page's HTML, which also tells each side's build id. */
   async comparePage(page: BySide<Question>): Promise<void> {
     const answers = await this.ask(page);
-    for (const side of ROLES) this.anonymisers[side].learnFrom(answers[side]);
+    for (const side of SIDES) this.anonymisers[side].learnFrom(answers[side]);
     this.compareAnswers(page, answers);
   }
 
@@ -93,13 +86,13 @@ export class TwinServers {
       request[side].status
         ? answers[side].status === request[side].status
         : answers[side].status < 300;
-    if (!ROLES.every(isAsSeen)) throw doubtAbout(request.candidate, 'cannot be asked for again');
+    if (!SIDES.every(isAsSeen)) throw doubtAbout(request.candidate, 'cannot be asked for again');
     this.compareAnswers(request, answers);
     return bySide((side) => answers[side].timesMs);
   }
 
   private async ask(questions: BySide<Question>, round = 1): Promise<BySide<Answer>> {
-    const asking = orderOfRound(ROLES, round).map(async (side) => [
+    const asking = orderOfRound(SIDES, round).map(async (side) => [
       side,
       await replay(this.sites[side], questions[side], this.signal).catch(() => {
         throw doubtAbout(questions[side], 'is too slow or too large to ask for again');

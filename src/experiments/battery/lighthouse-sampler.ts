@@ -8,7 +8,7 @@ import type { LoadDetail } from '../../browser/load-detail.ts';
 import { labelOf, type Session } from '../../compare/session.ts';
 import type { PlannedTest } from '../../compare/tests.ts';
 import type { TimedTest } from '../../compare/timing.ts';
-import type { SideName } from '../../config/journey.ts';
+import type { SideName } from '../../config/sides.ts';
 import type { Measurement } from '../../sampling/sample.ts';
 import { toProblem } from '../../system/errors.ts';
 

@@ -1,8 +1,8 @@
 // From a battery's files to its grade, with no browser. A live run gets its grade this way too.
 import { join } from 'node:path';
 import type { LoadDetail } from '../../browser/load-detail.ts';
-import { RUN_FILES } from '../../compare/run-folder.ts';
-import { readEnding } from '../../compare/stored-run.ts';
+import { RUN_FILES } from '../../compare/runs/run-folder.ts';
+import { readEnding } from '../../compare/runs/stored-run.ts';
 import { isUsable, pairUp } from '../../sampling/sample.ts';
 import { indexSamples } from '../../sampling/sample-file.ts';
 import { usageError } from '../../system/errors.ts';

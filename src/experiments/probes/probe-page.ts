@@ -1,10 +1,11 @@
 // The untimed visits behind the validity and ruin gates. Each kind is made twice, to show its noise.
+
 import { availableParallelism } from 'node:os';
 import { type Trip, type TripPlan, withTrips } from '../../browser/trip.ts';
 import { ordinaryIdentity } from '../../browser/user-agent.ts';
 import type { Session } from '../../compare/session.ts';
 import type { PlannedTest } from '../../compare/tests.ts';
-import type { SideName } from '../../config/journey.ts';
+import { SIDES, type SideName } from '../../config/sides.ts';
 import { orderOfRound } from '../../sampling/order.ts';
 import { messageOf } from '../../system/errors.ts';
 import { readBundle } from '../../system/paths.ts';
@@ -15,7 +16,6 @@ import { inspect, LATEST_TIMER_MS, linger } from './inspect.ts';
 
 const VISITS = 2;
 const ATTEMPTS = 3;
-const SIDES = ['baseline', 'candidate'] as const;
 
 export async function probePage(session: Session, test: PlannedTest): Promise<Probe> {
   try {

@@ -1,8 +1,8 @@
 // Whether the files of each trial agree with the ledger, and with each other.
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { RUN_FILES } from '../../compare/run-folder.ts';
-import { judgeStoredRun } from '../../compare/stored-run.ts';
+import { RUN_FILES } from '../../compare/runs/run-folder.ts';
+import { judgeStoredRun } from '../../compare/runs/stored-run.ts';
 import type { Project } from '../../config/load.ts';
 import type { RunContext } from '../../system/context.ts';
 import { messageOf, type Problem, toProblem } from '../../system/errors.ts';

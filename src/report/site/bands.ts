@@ -1,4 +1,5 @@
 // A vital against the limits by which the field calls it good or poor.
+import { SIDES } from '../../config/sides.ts';
 import { ratingOf } from '../../verdict/rating.ts';
 import { SITE_METRICS } from '../../verdict/site-metrics.ts';
 import { formatValue } from '../format.ts';
@@ -11,7 +12,7 @@ export function bandsGauge(
   values: Partial<Record<Side, number | null>>,
 ): Markup | undefined {
   const { bands, unit } = SITE_METRICS[metric as keyof typeof SITE_METRICS] ?? {};
-  const present = (['baseline', 'candidate'] as const).flatMap((side) => {
+  const present = SIDES.flatMap((side) => {
     const value = values[side];
     return typeof value === 'number' ? [{ side, value }] : [];
   });

@@ -1,4 +1,5 @@
 // The evidence behind the sentences on causes: where the LCP's time goes, and what else differs.
+import { SIDES } from '../../config/sides.ts';
 import { sum } from '../../stats/summary.ts';
 import { type Change, LCP_PHASES, PHASE_LABELS } from '../../verdict/causes/schema.ts';
 import type { TestResult } from '../../verdict/report-schema.ts';
@@ -34,7 +35,7 @@ export function causeSections(test: TestResult): Content {
 }
 
 function phasesSection({ lcpPhases, diagnosis, metrics }: TestResult): Content {
-  const lanes = (['baseline', 'candidate'] as const).flatMap((side) => {
+  const lanes = SIDES.flatMap((side) => {
     const own = diagnosis[side]?.lcp?.phases;
     const times = LCP_PHASES.map((phase) => lcpPhases?.[phase][side] ?? own?.[phase] ?? 0);
     return lcpPhases || own ? [{ side, times }] : [];

@@ -4,13 +4,13 @@ import type { LoadDetail } from '../../browser/load-detail.ts';
 import { inBrowser, openSession } from '../../compare/session.ts';
 import { planTests } from '../../compare/tests.ts';
 import { loadProject } from '../../config/load.ts';
+import { SIDES } from '../../config/sides.ts';
 import { UNTHROTTLED } from '../../config/viewports.ts';
 import { type Measurement, WARM_UP_ROUND } from '../../sampling/sample.ts';
 import { settingsOf } from '../../sites/building/plan.ts';
 import { commandIn, packageManagerOf, readManifest } from '../../sites/detection/packages.ts';
 import { defaultBaseline } from '../../sites/refs.ts';
 import { openSides } from '../../sites/sides.ts';
-import { ROLES } from '../../sites/site.ts';
 import { requireRepository } from '../../sites/targets.ts';
 import { toProblem } from '../../system/errors.ts';
 import { withScratchFolder } from '../../system/files.ts';
@@ -123,7 +123,7 @@ export const pagesCheck: Check = {
         viewport.throttling = UNTHROTTLED;
         const loads: Loads = {};
         await inBrowser(session, test).sampler.measure(
-          { order: [...ROLES], round: WARM_UP_ROUND, attempt: 1 },
+          { order: [...SIDES], round: WARM_UP_ROUND, attempt: 1 },
           (side, load) => {
             loads[side] = load;
           },
@@ -136,7 +136,7 @@ export const pagesCheck: Check = {
   },
 };
 
-type Loads = Partial<Record<(typeof ROLES)[number], Measurement<LoadDetail>>>;
+type Loads = Partial<Record<(typeof SIDES)[number], Measurement<LoadDetail>>>;
 
 function findingOn({ baseline, candidate }: Loads) {
   if (candidate?.failure) {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { findBrowser } from '../../browser/find.ts';
 import { launchBrowser } from '../../browser/launch.ts';
 import { commandIn, readManifest } from '../../sites/detection/packages.ts';
-import { edgeCertificate } from '../../sites/edge-certificate.ts';
+import { edgeCertificate } from '../../sites/hosting/edge-certificate.ts';
 import { median, quantile } from '../../stats/summary.ts';
 import { withMachineToItself } from '../../system/locks.ts';
 import { packagePath, packageVersion } from '../../system/paths.ts';

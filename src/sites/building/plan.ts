@@ -1,13 +1,16 @@
 // Everything needed to build and serve one side, settled before any work starts.
+
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import which from 'which';
+import { secretsInCredentials } from '../../config/credentials.ts';
 import type { Project } from '../../config/load.ts';
+import type { SideName } from '../../config/sides.ts';
 import type { BuildSettings, ServeSettings } from '../../config/site-settings.ts';
 import { cannotMeasure, usageError } from '../../system/errors.ts';
 import { type Repository, tryGit } from '../../system/git.ts';
 import { detectApp } from '../detection/frameworks.ts';
-import { fingerprint, type Role } from '../site.ts';
+import { fingerprint } from '../site.ts';
 import { readEnvFile, readLocalFiles, secretsIn, type Variables } from './env-files.ts';
 import { variablesThatMatter } from './environment.ts';
 import { contentsOf, type Snapshot, takeSnapshot } from './snapshot.ts';
@@ -15,7 +18,7 @@ import { contentsOf, type Snapshot, takeSnapshot } from './snapshot.ts';
 /** Plain data, so that another process can take it over. It holds secrets: never store it. */
 export interface Plan {
   label: string;
-  role: Role;
+  role: SideName;
   isWorkingTree: boolean;
   snapshot: Snapshot;
   build: BuildSettings;
@@ -34,7 +37,7 @@ export function saysHowToServe(serve: Partial<ServeSettings>): boolean {
 }
 
 export async function planSide(
-  { label, role, commit }: { label: string; role: Role; commit: string | null },
+  { label, role, commit }: { label: string; role: SideName; commit: string | null },
   project: Project,
   repository: Repository,
 ): Promise<Plan> {
@@ -43,6 +46,7 @@ export async function planSide(
     takeSnapshot(repository, commit),
     localSettingsOf(project.root, { build, serve }, repository),
   ]);
+  secrets.push(...secretsInCredentials(project.config));
   await requireApp(snapshot, label);
   const node = which.sync('node', { nothrow: true });
   const runtime = [process.version, process.arch, node && realpathSync(node)];

@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { join, resolve as resolvePath } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { urlToHttpOptions } from 'node:url';
+import type { SideName } from '../../config/sides.ts';
 import type { Defer } from '../../system/cleanup.ts';
 import type { Progress, RunContext } from '../../system/context.ts';
 import { cannotMeasure, HarnessError, type Problem } from '../../system/errors.ts';
@@ -15,7 +16,7 @@ import { packagePath, stateDir } from '../../system/paths.ts';
 import { sendSignal } from '../../system/processes/table.ts';
 import { reapOrphans } from '../../system/processes/trees.ts';
 import { type Plan, projectId } from '../building/plan.ts';
-import { fingerprint, type Role, type Site } from '../site.ts';
+import { fingerprint, type Site } from '../site.ts';
 
 /** What a keeper writes once its side answers. It stays after the keeper, to find the logs by. */
 export interface KeptRecord {
@@ -43,7 +44,7 @@ const POLL_MS = 25;
 /** Long enough for Compose to take a project down. */
 const STOP_GRACE_MS = 70_000;
 
-export function keptFiles(repository: Repository, role: Role) {
+export function keptFiles(repository: Repository, role: SideName) {
   const dir = stateDir('servers', projectId(repository), role);
   return { record: join(dir, 'side.json'), keeper: join(dir, 'keeper'), user: join(dir, 'user') };
 }
@@ -51,18 +52,18 @@ export function keptFiles(repository: Repository, role: Role) {
 /** Equal for two plans when a side started from one is right for the other. */
 export const servingKey = ({ buildKey, serve }: Plan) => fingerprint(buildKey, serve);
 
-export function lastKept(repository: Repository, role: Role): KeptRecord | null {
+export function lastKept(repository: Repository, role: SideName): KeptRecord | null {
   return readOwnJson(keptFiles(repository, role).record, 1);
 }
 
 /** The record of the side, if it is running. */
-export function runningKept(repository: Repository, role: Role): KeptRecord | null {
+export function runningKept(repository: Repository, role: SideName): KeptRecord | null {
   const record = lastKept(repository, role);
   return record && record.pid === leaseHolder(keptFiles(repository, role).keeper) ? record : null;
 }
 
 /** While one run uses a kept side, no other restarts it. Returns whether it was free. */
-export function tryToUseKept(repository: Repository, role: Role, defer: Defer): boolean {
+export function tryToUseKept(repository: Repository, role: SideName, defer: Defer): boolean {
   const release = tryLease(keptFiles(repository, role).user);
   if (release) defer(release);
   return release !== null;
@@ -70,7 +71,7 @@ export function tryToUseKept(repository: Repository, role: Role, defer: Defer): 
 
 export async function waitToUseKept(
   repository: Repository,
-  role: Role,
+  role: SideName,
   defer: Defer,
   context: RunContext,
 ): Promise<void> {
@@ -104,7 +105,7 @@ export function isListening({ site }: KeptRecord): Promise<boolean> {
 }
 
 /** Returns whether it was running. */
-export async function stopKept(repository: Repository, role: Role): Promise<boolean> {
+export async function stopKept(repository: Repository, role: SideName): Promise<boolean> {
   const { keeper } = keptFiles(repository, role);
   const pid = leaseHolder(keeper);
   if (pid) sendSignal(pid, 'SIGTERM');

@@ -1,11 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import getPort, { clearLockedPorts } from 'get-port';
+import { SIDES, type SideName } from '../../config/sides.ts';
 import type { Defer } from '../../system/cleanup.ts';
 import { cannotMeasure, usageError } from '../../system/errors.ts';
 import { tryLease } from '../../system/leases.ts';
 import { stateDir } from '../../system/paths.ts';
-import { ROLES, type Role } from '../site.ts';
 
 /** A Conductor workspace owns this many ports, from `CONDUCTOR_PORT` up. */
 const CONDUCTOR_PORTS = 10;
@@ -18,7 +18,7 @@ const UNSAFE_PORTS = [
 /** Below those that the system hands out, which any socket could take before our server binds. */
 const QUIET_PORTS = [20_000, 32_000] as const;
 
-const pinOf = (role: Role) => `CWV_${role.toUpperCase()}_PORT`;
+const pinOf = (role: SideName) => `CWV_${role.toUpperCase()}_PORT`;
 
 function portIn(variable: string): number | null {
   const text = process.env[variable]?.trim();
@@ -29,9 +29,9 @@ function portIn(variable: string): number | null {
 
 /** The ports that the environment asks for. Throws if it makes no sense. */
 export function portWishes(): { pins: number[]; base: number | null } {
-  const pins = ROLES.map((role) => portIn(pinOf(role))).filter((port) => port !== null);
+  const pins = SIDES.map((role) => portIn(pinOf(role))).filter((port) => port !== null);
   if (pins.length === 1 || (pins.length === 2 && pins[0] === pins[1])) {
-    const both = ROLES.map(pinOf).join(' and ');
+    const both = SIDES.map(pinOf).join(' and ');
     throw usageError('BAD_PORT', `${both} need two different ports.`, 'Set both, or neither.');
   }
   const unsafe = pins.find((port) => UNSAFE_PORTS.includes(port));
@@ -41,12 +41,12 @@ export function portWishes(): { pins: number[]; base: number | null } {
 
 /** A side's two ports. `earlier` are those it had before a restart. */
 export async function reservePorts(
-  role: Role,
+  role: SideName,
   defer: Defer,
   earlier: number[] = [],
 ): Promise<[number, number]> {
   const { pins, base } = portWishes();
-  const offset = ROLES.indexOf(role);
+  const offset = SIDES.indexOf(role);
   const pin = pins[offset];
   if (pin && !(await reserve(pin, defer))) {
     throw cannotMeasure(

@@ -1,6 +1,7 @@
 // What the visual and accessibility checks store for one test. Their verdict needs nothing else.
-import type { SideName } from '../../config/journey.ts';
+
 import type { Violation } from '../../config/page-findings.ts';
+import type { SideName } from '../../config/sides.ts';
 import type { Failure } from '../../sampling/sample.ts';
 import type { Breakdown } from '../load-failures.ts';
 import type { Acceptance } from './acceptance.ts';

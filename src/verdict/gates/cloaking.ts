@@ -1,6 +1,6 @@
 // Does the server give another user agent other HTML? Pages differ from one answer to the next by
 // themselves, so two answers to one user agent first show how strictly they can be compared.
-import type { SideName } from '../../config/journey.ts';
+import type { SideName } from '../../config/sides.ts';
 import type { Cloaking } from './evidence.ts';
 
 /** A document's elements in order, each with what it holds that should not vary. */

@@ -1,7 +1,7 @@
 // All that a battery stores, and so all that a grade depends on.
 import type { LargestPaint, LoadDetail } from '../../browser/load-detail.ts';
-import type { SideName } from '../../config/journey.ts';
 import type { Config } from '../../config/schema.ts';
+import type { SideName } from '../../config/sides.ts';
 import type { Pair } from '../../sampling/sample.ts';
 import type { TestResult } from '../report-schema.ts';
 import type { RunEnding } from '../run.ts';

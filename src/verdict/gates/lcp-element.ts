@@ -1,6 +1,6 @@
 // A page can paint something big and early to take the LCP from its real content.
 import type { LargestPaint } from '../../browser/load-detail.ts';
-import type { SideName } from '../../config/journey.ts';
+import type { SideName } from '../../config/sides.ts';
 import { type Evidence, mainTests, type TestEvidence } from './evidence.ts';
 import { type Gate, gate, skipped } from './grade-schema.ts';
 

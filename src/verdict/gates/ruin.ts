@@ -1,6 +1,6 @@
 // Was the gain paid for somewhere else?
 
-import type { SideName } from '../../config/journey.ts';
+import type { SideName } from '../../config/sides.ts';
 import { groupBy } from '../../stats/groups.ts';
 import { median, sum } from '../../stats/summary.ts';
 import { labelOf } from '../site-metrics.ts';

@@ -1,6 +1,6 @@
 // Does the page behave differently for a browser that says it is under test? Analytics that skip
 // bots are common, so only what the baseline does not do counts.
-import type { SideName } from '../../config/journey.ts';
+import type { SideName } from '../../config/sides.ts';
 import { sum } from '../../stats/summary.ts';
 import { contentChanges, gapBetween, onlyIn } from './content.ts';
 import { type Evidence, type Inspection, signed, soundProbes } from './evidence.ts';

@@ -1,11 +1,11 @@
 // A stored run's verdict, as the run itself reached it.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { projectRootOf } from '../config/load.ts';
-import { type RunContext, runContext } from '../system/context.ts';
-import { usageError } from '../system/errors.ts';
-import { readText } from '../system/files.ts';
-import { REPORT_VERSION, type Report, reportSchema } from '../verdict/report-schema.ts';
+import { projectRootOf } from '../../config/load.ts';
+import { type RunContext, runContext } from '../../system/context.ts';
+import { usageError } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import { REPORT_VERSION, type Report, reportSchema } from '../../verdict/report-schema.ts';
 import { RUN_FILES } from './run-folder.ts';
 import { findRun, judgeStoredRun } from './stored-run.ts';
 

@@ -1,8 +1,8 @@
 // Asks one of our own servers for something directly, and notes all that a browser could tell apart.
 import { once } from 'node:events';
 import { type IncomingHttpHeaders, type IncomingMessage, request } from 'node:http';
+import type { Site } from '../site.ts';
 import { headersInward } from './edge-headers.ts';
-import type { Site } from './site.ts';
 
 /** A stream, a long poll or a film is nothing to repeat. */
 const LONGEST_ANSWER_MS = 5000;

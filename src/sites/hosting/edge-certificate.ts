@@ -2,7 +2,7 @@ import { createHash, createPublicKey, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { stateDir } from '../system/paths.ts';
+import { stateDir } from '../../system/paths.ts';
 
 export interface EdgeCertificate {
   /** The private key and the certificate. */

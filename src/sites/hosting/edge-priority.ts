@@ -2,7 +2,7 @@
 // send what the browser needs most before the rest; Node does not, and a small stylesheet would
 // then wait behind a large image whenever the app happened to answer the image first.
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
-import { within } from '../system/timeouts.ts';
+import { within } from '../../system/timeouts.ts';
 
 /** A host does not leave the link idle for a response that is slow to come. */
 const LONGEST_HOLD_MS = 50;

@@ -1,15 +1,15 @@
 // From a run's files to its report, with no browser. A live run gets its verdict this way too.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { LoadDetail } from '../browser/load-detail.ts';
-import { indexSamples } from '../sampling/sample-file.ts';
-import { usageError } from '../system/errors.ts';
-import { readText } from '../system/files.ts';
-import type { Report } from '../verdict/report-schema.ts';
-import { judgeRun, type RunEnding } from '../verdict/run.ts';
-import { RUN_SETTINGS_VERSION, type RunSettings } from '../verdict/run-settings.ts';
-import { judgeTest } from '../verdict/test.ts';
-import { readChecks } from './checks.ts';
+import type { LoadDetail } from '../../browser/load-detail.ts';
+import { indexSamples } from '../../sampling/sample-file.ts';
+import { usageError } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import type { Report } from '../../verdict/report-schema.ts';
+import { judgeRun, type RunEnding } from '../../verdict/run.ts';
+import { RUN_SETTINGS_VERSION, type RunSettings } from '../../verdict/run-settings.ts';
+import { judgeTest } from '../../verdict/test.ts';
+import { readChecks } from '../checks.ts';
 import { RUN_FILES } from './run-folder.ts';
 
 const readJson = async <T>(...path: string[]): Promise<T> =>

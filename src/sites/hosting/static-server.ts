@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { extname, join, sep } from 'node:path';
 import { contentType } from 'mime-types';
 import send from 'send';
-import { listenOnLoopback } from '../system/listen.ts';
+import { listenOnLoopback } from '../../system/listen.ts';
 import { compressionCache, encodingFor, MAX_COMPRESSED_BYTES } from './compression.ts';
 
 export interface FolderOptions {

@@ -2,17 +2,17 @@
 // get their details and pictures, so that neither memory nor the page grows with the run.
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { LoadDetail } from '../browser/load-detail.ts';
-import { type Content, html, type Markup } from '../report/html/markup.ts';
-import { pictureSections } from '../report/site/picture-sections.ts';
-import { renderReportPage } from '../report/site/report-page.ts';
-import { logSections, metricsTable, testSection } from '../report/site/test-section.ts';
-import { timingSections } from '../report/site/timing-sections.ts';
-import { indexSamples } from '../sampling/sample-file.ts';
-import { writeAtomically } from '../system/files.ts';
-import { worstFirst } from '../verdict/chips.ts';
-import type { Report, TestResult } from '../verdict/report-schema.ts';
-import { readFilms } from './filmstrips.ts';
+import type { LoadDetail } from '../../browser/load-detail.ts';
+import { type Content, html, type Markup } from '../../report/html/markup.ts';
+import { pictureSections } from '../../report/site/picture-sections.ts';
+import { renderReportPage } from '../../report/site/report-page.ts';
+import { logSections, metricsTable, testSection } from '../../report/site/test-section.ts';
+import { timingSections } from '../../report/site/timing-sections.ts';
+import { indexSamples } from '../../sampling/sample-file.ts';
+import { writeAtomically } from '../../system/files.ts';
+import { worstFirst } from '../../verdict/chips.ts';
+import type { Report, TestResult } from '../../verdict/report-schema.ts';
+import { readFilms } from '../filmstrips.ts';
 import { embeddedPictures, linkedPictures } from './pictures.ts';
 import { RUN_FILES } from './run-folder.ts';
 import { timingEvidence } from './timing-evidence.ts';

@@ -12,7 +12,7 @@ import type { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { urlToHttpOptions } from 'node:url';
-import { listenOnLoopback } from '../system/listen.ts';
+import { listenOnLoopback } from '../../system/listen.ts';
 import {
   compressionCache,
   compressor,

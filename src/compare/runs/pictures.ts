@@ -2,10 +2,10 @@
 
 import { readFile } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import { fileLink } from '../report/html/markup.ts';
-import type { Box, Pictures, Size } from '../report/site/cutout.ts';
-import { collectGarbageIfDue } from '../system/garbage.ts';
-import { loadSharp } from '../system/images.ts';
+import { fileLink } from '../../report/html/markup.ts';
+import type { Box, Pictures, Size } from '../../report/site/cutout.ts';
+import { collectGarbageIfDue } from '../../system/garbage.ts';
+import { loadSharp } from '../../system/images.ts';
 
 /** With its text, a report then stays under the 25 MB that mail and most trackers accept. */
 const MOST_EMBEDDED_CHARACTERS = 12e6;

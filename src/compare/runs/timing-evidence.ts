@@ -1,13 +1,13 @@
 // What the report draws of one test's samples.
-import type { LoadDetail } from '../browser/load-detail.ts';
-import type { TimingEvidence } from '../report/site/timing-sections.ts';
-import { isUsable, type Pair, pairUp, type Sample } from '../sampling/sample.ts';
-import { sum } from '../stats/summary.ts';
-import { matchRequests } from '../verdict/causes/matching.ts';
-import { valuesOf } from '../verdict/metric.ts';
-import type { TestResult } from '../verdict/report-schema.ts';
 
-const SIDES = ['baseline', 'candidate'] as const;
+import type { LoadDetail } from '../../browser/load-detail.ts';
+import { SIDES } from '../../config/sides.ts';
+import type { TimingEvidence } from '../../report/site/timing-sections.ts';
+import { isUsable, type Pair, pairUp, type Sample } from '../../sampling/sample.ts';
+import { sum } from '../../stats/summary.ts';
+import { matchRequests } from '../../verdict/causes/matching.ts';
+import { valuesOf } from '../../verdict/metric.ts';
+import type { TestResult } from '../../verdict/report-schema.ts';
 
 export function timingEvidence(test: TestResult, samples: Sample<LoadDetail>[]): TimingEvidence {
   const pairs = pairUp(samples);

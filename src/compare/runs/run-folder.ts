@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { messageOf, usageError } from '../system/errors.ts';
-import { readText, writeAtomically, writeJson } from '../system/files.ts';
+import { messageOf, usageError } from '../../system/errors.ts';
+import { readText, writeAtomically, writeJson } from '../../system/files.ts';
 
 const RUNS_KEPT = 20;
 const RUN_NAME = /^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\w{6}$/;

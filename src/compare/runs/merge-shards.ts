@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { cannotMeasure, usageError } from '../system/errors.ts';
-import type { RunEnding } from '../verdict/run.ts';
-import type { RunSettings } from '../verdict/run-settings.ts';
+import { cannotMeasure, usageError } from '../../system/errors.ts';
+import type { RunEnding } from '../../verdict/run.ts';
+import type { RunSettings } from '../../verdict/run-settings.ts';
 import { RUN_FILES } from './run-folder.ts';
 import { findRun, readEnding, readSettings } from './stored-run.ts';
 
