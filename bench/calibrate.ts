@@ -13,7 +13,7 @@ const RUNS = { 0: 60, 50: 6, 100: 10, 300: 10 };
 const LEAST_FOUND = { 100: 90, 300: 100 };
 /** Both sides answer this late, which brings the demo shop's LCP to about 1.5 s. */
 const SERVER_MS = 150;
-const FLAGS = ['--viewports', 'phone', '--categories', 'perf'];
+const FLAGS = ['--viewports', 'phone'];
 
 /** Takes a core for 50 to 450 ms, then rests for 100 to 900 ms. */
 const HOG = `(function burst() {

@@ -9,6 +9,7 @@ import { type Masker, maskerFor } from '../system/secrets.ts';
 import type { LoadDetail } from './load-detail.ts';
 import { measurementOf } from './measurement.ts';
 import { PageHabits } from './page-habits.ts';
+import { neverRests } from './settling.ts';
 import { secretsInState } from './sign-in.ts';
 import { type Trip, withTrips } from './trip.ts';
 import type { SiteAccess } from './visit.ts';
@@ -23,6 +24,8 @@ export interface PageSamplerOptions {
   signal: AbortSignal;
   /** Whether a round's sides load at the same time. By default they do, given a core each. */
   together?: boolean;
+  /** Whether the servers and the browser have met this page already, so that its warm-up may count. */
+  isWarm?: boolean;
   /** Called with each trip while its page is still open. */
   onTrip?: (trip: Trip) => Promise<void>;
 }
@@ -33,7 +36,7 @@ export function pageSampler(options: PageSamplerOptions): Sampler<SideName, Load
   const together = options.together ?? availableParallelism() >= 2;
   const habits = new PageHabits();
   return {
-    async measure({ order, round }, record) {
+    async measure({ order, round, attempt }, record) {
       const isWarmUp = round === WARM_UP_ROUND;
       const plans = order.map((side) => ({
         side,
@@ -48,19 +51,24 @@ export function pageSampler(options: PageSamplerOptions): Sampler<SideName, Load
       for (const batch of together || isWarmUp ? [plans] : plans.map((plan) => [plan])) {
         await withTrips(browser, batch, signal, async (trips) => {
           if (isWarmUp) habits.learn(trips);
+          for (const trip of trips) habits.checkDropped(trip);
+          const mayCount = isWarmUp && attempt === 1 && options.isWarm && together;
+          const isCounted = mayCount && trips.every(isLikeLaterLoads);
           for (const trip of trips) {
-            habits.checkDropped(trip);
             habits.notePauses(trip);
             await options.onTrip?.(trip);
-            record(
-              trip.plan.side,
-              measurementOf(trip, await alsoMaskingCookies(trip, options.mask)),
-            );
+            const seen = measurementOf(trip, await alsoMaskingCookies(trip, options.mask));
+            record(trip.plan.side, { ...seen, ...(isCounted && { isCounted }) });
           }
         });
       }
     },
   };
+}
+
+/** A warm-up is watched for longer. That delays a scenario's steps, and adds to a restless page's TBT. */
+function isLikeLaterLoads({ plan, loaded, failure }: Trip): boolean {
+  return !failure && !plan.journey.steps && loaded !== undefined && !neverRests(loaded);
 }
 
 /** Hooks and the site itself set cookies that the config knows nothing of. */

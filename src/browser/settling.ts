@@ -105,6 +105,12 @@ export function lastActivityAt({ startedAt, events, requests }: LoadSoFar): numb
   return isRestless ? contentAt + RESTLESS_SAMPLE_MS : Math.max(contentAt, stirredAt);
 }
 
+/** Whether the page was still at it after the part of its life that is sampled. */
+export function neverRests(load: LoadSoFar): boolean {
+  const activeAt = lastActivityAt(load);
+  return load.events.some((event) => (activeSpanOf(event)?.[1] ?? 0) > activeAt);
+}
+
 /** The requests, ended or not, that could change what the user sees. */
 export function awaitedRequests(load: LoadSoFar, expected: Expectation | null, now: number) {
   const activeAt = lastActivityAt(load);

@@ -9,6 +9,7 @@ import { CHECK_RECORD_VERSION, type CheckRecord } from '../verdict/checks/record
 import { acceptancesInForce } from './checks/accepted-file.ts';
 import { checkTest } from './checks/check-test.ts';
 import { albumIn } from './checks/shots.ts';
+import { isChecked } from './plan.ts';
 import { labelOf, type Session } from './session.ts';
 import { mayWrite, type PlannedTest } from './tests.ts';
 
@@ -31,10 +32,9 @@ export async function runChecks(
 
   async function check(test: PlannedTest): Promise<void> {
     const index = begun++;
-    const { id, categories } = test.settings;
+    const { id } = test.settings;
     const acceptances = accepted.filter((each) => each.test === id);
-    const isChecked = categories.some((category) => category !== 'perf');
-    if (!isChecked && acceptances.length === 0) return;
+    if (!isChecked(test) && acceptances.length === 0) return;
 
     session.signal.throwIfAborted();
     const secondsEach = (performance.now() - startedAt) / 1000 / index;
@@ -44,7 +44,7 @@ export async function runChecks(
       secondsLeft: index > 0 ? secondsEach * (tests.length - index) : undefined,
     });
     await mkdir(join(dir, folderOf(id)), { recursive: true });
-    const found = isChecked
+    const found = isChecked(test)
       ? await checkTest(session, test, albumIn(dir, folderOf(id)), unchanged.has(test))
       : { logs: [] };
     const record: CheckRecord = {

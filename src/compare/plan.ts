@@ -36,6 +36,8 @@ export interface Comparison {
 }
 
 export const isTimed = ({ settings }: PlannedTest) => settings.categories.includes('perf');
+export const isChecked = ({ settings }: PlannedTest) =>
+  settings.categories.some((category) => category !== 'perf');
 
 export async function planComparison(
   request: CompareOptions,

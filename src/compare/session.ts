@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import type { LoadDetail } from '../browser/load-detail.ts';
-import { pageSampler } from '../browser/page-sampler.ts';
+import { type PageSamplerOptions, pageSampler } from '../browser/page-sampler.ts';
 import type { Trip } from '../browser/trip.ts';
 import type { SiteAccess } from '../browser/visit.ts';
 import type { Project } from '../config/load.ts';
@@ -68,11 +68,11 @@ export function labelOf({ settings }: PlannedTest): string {
   return `${settings.name} on ${settings.viewport.label}`;
 }
 
-/** A test as `timeTests` takes it. `together` says whether a round's sides load at the same time. */
+/** A test as `timeTests` takes it. */
 export function inBrowser(
   session: Session,
   test: PlannedTest,
-  together?: boolean,
+  manner: Pick<PageSamplerOptions, 'together' | 'isWarm'> = {},
 ): TimedTest<LoadDetail> {
   const { browser, sites, mask, signal, project } = session;
   const sampler = pageSampler({
@@ -80,7 +80,7 @@ export function inBrowser(
     sites,
     mask,
     signal,
-    together,
+    ...manner,
     viewport: test.settings.viewport,
     journey: test.scenario.journey,
     timeoutMs: project.config.loadTimeoutMs,

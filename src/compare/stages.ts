@@ -11,7 +11,7 @@ import type { RunEnding } from '../verdict/run.ts';
 import { replanFor } from '../verdict/timing-plan.ts';
 import { runChecks } from './checks.ts';
 import { recordFilmstrips } from './filmstrips.ts';
-import { type Comparison, isTimed, settingsOf } from './plan.ts';
+import { type Comparison, isChecked, isTimed, settingsOf } from './plan.ts';
 import { RUN_FILES } from './runs/run-folder.ts';
 import { inBrowser, openSession } from './session.ts';
 import type { PlannedTest } from './tests.ts';
@@ -53,7 +53,7 @@ export async function runStages(
     }
     await runChecks(session, tests, unchanged);
     isSettled = await timeTests(
-      sampled.map((test) => inBrowser(session, test)),
+      sampled.map((test) => inBrowser(session, test, { isWarm: isChecked(test) })),
       { plan: settings.timing, deadline, onSample },
       session,
     );

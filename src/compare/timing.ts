@@ -68,6 +68,7 @@ export async function timeTests<Detail>(
   async function advance(test: TestState<Detail>): Promise<boolean> {
     const target = lookFor(plan.looks, test.rounds + 1).rounds;
     let works = test.rounds > 0 || (await take(test, WARM_UP_ROUND));
+    if (test.rounds === 0 && test.samples.some(({ isCounted }) => isCounted)) test.rounds = 1;
     while (works && test.rounds < target) {
       const startedAt = performance.now();
       if (startedAt + roundMs() > deadline) return false;

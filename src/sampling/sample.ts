@@ -19,6 +19,8 @@ export interface Measurement<Detail = unknown> {
   /** Null is "no value", and is never read as zero. */
   metrics: Record<string, number | null>;
   failure?: Failure;
+  /** On a warm-up that was as good as any later round. It stands for round 1. */
+  isCounted?: true;
   /** Whatever else the sampler saw. The statistics never read it. */
   detail?: Detail;
 }
@@ -57,5 +59,6 @@ export function pairUp<Detail>(
 
 /** Whether a pair is evidence: a counted round in which both sides worked. */
 export function isUsable({ baseline, candidate }: Pair): boolean {
-  return baseline.round !== WARM_UP_ROUND && !baseline.failure && !candidate.failure;
+  const isCounted = baseline.round !== WARM_UP_ROUND || baseline.isCounted === true;
+  return isCounted && !baseline.failure && !candidate.failure;
 }

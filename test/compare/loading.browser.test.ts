@@ -2,6 +2,7 @@
 // `npm run bench -- accuracy` holds the sizes to 10%.
 
 import { readFileSync } from 'node:fs';
+import pMap from 'p-map';
 import { describe, test } from 'vitest';
 import { afterPaint } from '../support/after-paint.ts';
 import { BRISK, compareRoutes } from '../support/comparing.ts';
@@ -11,16 +12,17 @@ const plain = { '/': page(ARTICLE) };
 const withScript = (script, body = ARTICLE) => ({ '/': page(`${body}<script>${script}</script>`) });
 const SLOW_4G = { throttling: { phone: { cpuSlowdown: 1 } } };
 
-// These run in turn, as their effects are the smallest. Only the spinner, which idles, runs beside them.
+// Their effects are the smallest, so only two run at a time, beside the spinner, which idles.
 describe.concurrent('planted changes', () => {
   test('each is found', async ({ expect }) => {
-    for (const [name, { trueMs, routes }] of Object.entries(PLANTED)) {
+    const find = async ([name, { trueMs, routes }]) => {
       const { test, code, stderr } = await compareRoutes(...routes, { config: SLOW_4G });
       expect(test.metrics.lcp.verdict, name).toBe('worse');
       expect(test.metrics.lcp.delta, name).toBeGreaterThan(0.7 * trueMs);
       expect(code).toBe(1);
       expect(stderr).toMatch(/FAILED: 1 perf regression\n$/);
-    }
+    };
+    await pMap(Object.entries(PLANTED), find, { concurrency: 2 });
   });
 
   test('the content behind a spinner is what is timed', async ({ expect }) => {

@@ -28,8 +28,8 @@ export async function fakeRun(loads, { config = {}, strict = false, deadline, ..
   const samplerOf = (load) => ({
     async measure(turn, record) {
       for (const side of turn.order) {
-        const { failure, ...metrics } = await load(side, turn);
-        record(side, failure ? { metrics: {}, failure } : { metrics: { ...STEADY, ...metrics } });
+        const { failure, isCounted, ...metrics } = await load(side, turn);
+        record(side, { metrics: failure ? {} : { ...STEADY, ...metrics }, failure, isCounted });
       }
     },
   });

@@ -184,3 +184,16 @@ describe('failing loads', () => {
     expect(tagsOf(report.tests[0])).toEqual(['inconclusive']);
   });
 });
+
+test('a warm-up that counts stands for round 1, and the sides still take turns to start', async () => {
+  const load = (side, { round }) => ({
+    lcp: side === 'candidate' ? 2000 + round : 1500,
+    isCounted: round === 0 || undefined,
+  });
+  const { tests, samples } = await fakeRun([load]);
+  expect(tests[0].metrics.lcp).toMatchObject({ verdict: 'worse', rounds: 9 });
+  const starters = samples['test-0'].filter((_, at) => at % 2 === 0);
+  expect(starters.map(({ round, side }) => round + side[0]).join(' ')).toBe(
+    '0b 2c 3b 4c 5b 6c 7b 8c 9b',
+  );
+});

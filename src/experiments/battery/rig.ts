@@ -72,7 +72,7 @@ export const openRig: OpenRig = ({ project, sides: names, keepLhr = false }, con
           timed: (test) =>
             runner.sampler === 'lighthouse' && !test.settings.hasSteps
               ? inLighthouse(session, test, { together, trustedKeys, keepLhr })
-              : inBrowser(session, test, together),
+              : inBrowser(session, test, { together }),
           probe: (test) => probePage(session, test),
         };
       },
