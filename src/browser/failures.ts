@@ -6,7 +6,8 @@ import { messageOf } from '../system/errors.ts';
 import type { Masker } from '../system/secrets.ts';
 import { otherPage } from './addresses.ts';
 import type { PageState } from './in-page/messages.ts';
-import { LARGEST_RESPONSE_BYTES, type LoggedRequest } from './network-log.ts';
+import type { LoggedRequest } from './network-log.ts';
+import { LARGEST_RESPONSE_BYTES } from './response-limit.ts';
 import { pathOf } from './settling.ts';
 
 const SIGN_IN_PATH = /(^|[/_.-])(log[_-]?in|sign[_-]?in|sso|auth|authorize|oauth2?)($|[/_.-])/i;

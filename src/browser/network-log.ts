@@ -1,8 +1,5 @@
 import type { CDPSession } from 'playwright-core';
-
-/** Unpacked. Films, downloads and calls have no limit, as no load waits long for them. */
-export const LARGEST_RESPONSE_BYTES = 100e6;
-const PARTS_OF_A_PAGE = ['Script', 'Stylesheet', 'Font', 'Image'];
+import { declaredLength, watchResponseSizes } from './response-limit.ts';
 
 /** One request, updated as it goes. Times are epoch milliseconds. */
 export interface LoggedRequest {
@@ -37,11 +34,7 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   const update = (id: string, change: Partial<LoggedRequest>) =>
     Object.assign(byId.get(id) ?? {}, change);
 
-  const unpackedBytes = new Map<string, number>();
-  const noteSize = (id: string, bytes: number) => {
-    if (bytes > LARGEST_RESPONSE_BYTES && unpackedBytes.has(id)) update(id, { isTooLarge: true });
-  };
-
+  watchResponseSizes(cdp, (id) => update(id, { isTooLarge: true }));
   cdp.on('Network.requestWillBeSent', (event) => {
     const { requestId, request, redirectResponse, initiator, type = 'Other' } = event;
     clockOffsetMs ||= (event.wallTime - event.timestamp) * 1000;
@@ -100,11 +93,8 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   cdp.on('Network.resourceChangedPriority', ({ requestId, newPriority }) =>
     update(requestId, { priority: newPriority }),
   );
-  cdp.on('Network.responseReceived', ({ requestId, timestamp, type, response }) => {
-    const { status, timing, mimeType } = response;
-    const isHtml = type === 'Document' && mimeType === 'text/html';
-    if (isHtml || PARTS_OF_A_PAGE.includes(type)) unpackedBytes.set(requestId, 0);
-    noteSize(requestId, declaredLength(response.headers));
+  cdp.on('Network.responseReceived', ({ requestId, timestamp, response }) => {
+    const { status, timing } = response;
     // The event waits for the page's main thread; the timing within it does not.
     const seconds = timing ? timing.requestTime + timing.receiveHeadersEnd / 1000 : timestamp;
     update(requestId, { status, firstByteAt: epoch(seconds) });
@@ -115,13 +105,9 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
     const isShort = status === 204 || declaredLength(response.headers) < 1400;
     if (request?.type === 'Fetch' && isShort) request.endedAt = epoch(seconds);
   });
-  cdp.on('Network.dataReceived', ({ requestId, dataLength, encodedDataLength }) => {
-    update(requestId, { bytes: (byId.get(requestId)?.bytes ?? 0) + encodedDataLength });
-    const soFar = unpackedBytes.get(requestId);
-    if (soFar === undefined) return;
-    unpackedBytes.set(requestId, soFar + dataLength);
-    noteSize(requestId, soFar + dataLength);
-  });
+  cdp.on('Network.dataReceived', ({ requestId, encodedDataLength }) =>
+    update(requestId, { bytes: (byId.get(requestId)?.bytes ?? 0) + encodedDataLength }),
+  );
   cdp.on('Network.loadingFinished', ({ requestId, timestamp, encodedDataLength }) =>
     update(requestId, { bytes: encodedDataLength, endedAt: epoch(timestamp) }),
   );
@@ -131,9 +117,4 @@ export async function logRequests(cdp: CDPSession): Promise<LoggedRequest[]> {
   // We read no bodies, so the slowed page need not keep copies of them for us.
   await cdp.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 });
   return log;
-}
-
-/** NaN where the response does not say. */
-function declaredLength(headers: Record<string, string>): number {
-  return Number(Object.entries(headers).find(([name]) => /^content-length$/i.test(name))?.[1]);
 }

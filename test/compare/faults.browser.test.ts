@@ -27,7 +27,7 @@ describe.concurrent('a candidate that is broken', () => {
       {
         '/': page(ARTICLE, '<script src="/all.js"></script>'),
         '/all.js': (_, response) =>
-          void response.writeHead(200, { 'content-length': 2e8 }).write('//'),
+          void response.writeHead(200, { 'content-length': 2e8 }).write('/'.repeat(1e4)),
       },
     ],
   ])('%s', async ([code, routes], { expect }) => {

@@ -101,8 +101,10 @@ test('a failed build gives the side and the end of its log, without secrets, and
 
 test("the config's own headers and basic auth are masked in logs too", async () => {
   const { dir } = appWith({
-    headers: { 'x-preview': 'open-sesame' },
-    basicAuth: { username: 'guest', password: 'tea-for-two' },
+    config: {
+      headers: { 'x-preview': 'open-sesame' },
+      basicAuth: { username: 'guest', password: 'tea-for-two' },
+    },
     build: {
       installCommand: false,
       command: `echo open-sesame tea-for-two ${btoa('guest:tea-for-two')}; exit 1`,

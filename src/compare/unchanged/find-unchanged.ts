@@ -11,6 +11,7 @@ import { type BySide, bySide } from '../../config/sides.ts';
 import type { Sample } from '../../sampling/sample.ts';
 import type { Question } from '../../sites/hosting/replay.ts';
 import type { Site } from '../../sites/site.ts';
+import { messageOf } from '../../system/errors.ts';
 import { serverMarginOf } from '../../verdict/server-times.ts';
 import type { TimingPlan } from '../../verdict/timing-plan.ts';
 import { labelOf, type Session } from '../session.ts';
@@ -50,7 +51,12 @@ export async function findUnchanged(
   const doubts = new Map<PlannedTest, string>();
   const noting = (test: PlannedTest) => (error: unknown) => {
     session.signal.throwIfAborted();
-    doubts.set(test, error instanceof Doubt ? error.message : 'it could not be looked at');
+    doubts.set(
+      test,
+      error instanceof Doubt
+        ? error.message
+        : `a check failed (${messageOf(error).split('\n')[0]})`,
+    );
   };
 
   async function look(test: PlannedTest): Promise<Survey> {
