@@ -20,11 +20,20 @@ export const compareOptionsSchema = z.strictObject({
   baseline: z.string().min(1).optional().describe('A URL, a folder or a git ref.'),
   candidate: z.string().min(1).optional().describe('The same; `.` is the working tree.'),
   config: z.custom<string | UserConfig>().optional().describe("A config, or its file's path."),
-  pages: z.array(z.string()).min(1).max(MAX_PAGES).optional(),
+  pages: z
+    .array(z.string())
+    .min(1)
+    .max(MAX_PAGES, `a run takes at most ${MAX_PAGES}; split them among several runs`)
+    .optional(),
   viewports: z.array(z.string()).min(1).optional(),
   categories: z.array(anyCase(categorySchema)).min(1).optional(),
   filter: z.string().trim().min(1).optional(),
-  rounds: z.int().min(1).max(MAX_ROUNDS).optional().describe('Take exactly this many.'),
+  rounds: z
+    .int()
+    .min(1)
+    .max(MAX_ROUNDS, `a test takes at most ${MAX_ROUNDS}`)
+    .optional()
+    .describe('Take exactly this many.'),
   sampleAll: z.boolean().optional().describe('Also sample pages that did not change.'),
   quick: z.boolean().optional().describe('Phone, timing only, at most 16 rounds.'),
   metric: anyCase(metricNameSchema).optional().describe('Go on until this metric is settled.'),

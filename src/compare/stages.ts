@@ -16,7 +16,7 @@ import { RUN_FILES } from './runs/run-folder.ts';
 import { inBrowser, openSession } from './session.ts';
 import type { PlannedTest } from './tests.ts';
 import { timeTests } from './timing.ts';
-import { findUnchanged } from './unchanged/find-unchanged.ts';
+import { findUnchanged, unsorted } from './unchanged/find-unchanged.ts';
 
 export async function runStages(
   comparison: Comparison,
@@ -42,9 +42,9 @@ export async function runStages(
     baseline.block = [...(baseline.block ?? []), ...blockOnBaseline.map((part) => `*${part}*`)];
 
     const timed = tests.filter(isTimed);
-    const unchanged = comparison.skipsUnchanged
+    const { unchanged, uneven } = comparison.skipsUnchanged
       ? await findUnchanged(session, timed, { sides, plan: settings.timing, onSample })
-      : new Set<PlannedTest>();
+      : unsorted();
     const sampled = timed.filter((test) => !unchanged.has(test));
     // Shards must keep the one plan that they share.
     if (unchanged.size > 0 && sampled.length > 0 && !comparison.shard) {
@@ -53,7 +53,10 @@ export async function runStages(
     }
     await runChecks(session, tests, unchanged);
     isSettled = await timeTests(
-      sampled.map((test) => inBrowser(session, test, { isWarm: isChecked(test) })),
+      sampled.map((test) => ({
+        ...inBrowser(session, test, { isWarm: isChecked(test) }),
+        isSuspect: uneven.has(test),
+      })),
       { plan: settings.timing, deadline, onSample },
       session,
     );

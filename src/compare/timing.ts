@@ -5,14 +5,20 @@ import { type Sample, WARM_UP_ROUND } from '../sampling/sample.ts';
 import { lastLook, lookFor } from '../stats/looks.ts';
 import type { RunContext } from '../system/context.ts';
 import { shouldRetry } from '../verdict/load-failures.ts';
-import { judgeTiming, type Timing } from '../verdict/timing.ts';
+import type { MetricResult } from '../verdict/metric.ts';
+import { isRegression, judgeTiming, type Timing } from '../verdict/timing.ts';
 import type { TimingPlan } from '../verdict/timing-plan.ts';
+
+/** A fault on three loads in ten stays hidden for 8 rounds one time in 17, and for 16 one in 300. */
+const ROUNDS_TO_CLEAR_A_SUSPECT = 16;
 
 export interface TimedTest<Detail = unknown> {
   id: string;
   /** What progress messages call it. */
   label: string;
   sampler: Sampler<SideName, Detail>;
+  /** There is other evidence of a change that may show on only some loads. */
+  isSuspect?: boolean;
 }
 
 interface TestState<Detail> extends TimedTest<Detail> {
@@ -85,16 +91,22 @@ export async function timeTests<Detail>(
     if (!(await advance(test))) return false;
     const timing = judgeTiming(test.samples, plan);
     test.doubt = doubtOf(timing);
-    if (timing.isFinal) open.splice(open.indexOf(test), 1);
+    const isCleared =
+      !test.isSuspect || test.rounds >= Math.min(maxRounds, ROUNDS_TO_CLEAR_A_SUSPECT);
+    if (timing.isFinal && (isCleared || timing.breakdown || isRegression(timing)))
+      open.splice(open.indexOf(test), 1);
   }
   return open.length === 0;
 }
 
-/** The largest regression that could still be hiding, in thresholds. */
+/** The largest regression that could still be hiding, in thresholds. One all but shown comes first. */
 function doubtOf({ metrics }: Timing): number {
   const undecided = Object.values(metrics).filter(
     ({ decides, verdict }) => decides && verdict === 'undecided',
   );
+  const isAllButShown = ({ interval, threshold }: MetricResult) =>
+    interval !== null && interval[0] >= (threshold ?? 0) && interval[0] > 0;
+  if (undecided.some(isAllButShown)) return Number.MAX_VALUE;
   return Math.max(
     0,
     ...undecided.map(({ ruledOut, threshold }) => (ruledOut ?? 0) / (threshold || 1)),

@@ -23,8 +23,9 @@ export const tabledMetrics = ({ metrics, unchanged }: TestResult) =>
   unchanged ? [] : Object.entries(metrics);
 
 /** How much was measured, in a word or two. */
-export function extentOf({ rounds, unchanged }: TestResult): string | undefined {
-  return unchanged ? 'unchanged' : rounds > 0 ? countOf(rounds, 'round') : undefined;
+export function extentOf(test: TestResult): string | undefined {
+  if (test.unchanged) return hasChip(test, 'no difference') ? 'unchanged' : 'timing unchanged';
+  return test.rounds > 0 ? countOf(test.rounds, 'round') : undefined;
 }
 
 /** The answer, in one line. */
@@ -95,7 +96,7 @@ export function timingNotes(test: TestResult): string[] {
   return [
     test.heldOut && 'This page is held out, so only what got worse is shown.',
     unchanged &&
-      `Not sampled: both sides sent the same bytes for ${countOf(unchanged.requests, 'request')}, within ${unchanged.marginMs} ms of each other.`,
+      `Not sampled: as it loads, both sides send the same bytes for its ${countOf(unchanged.requests, 'request')}, within ${unchanged.marginMs} ms of each other.`,
     intermittentLine(test),
     ...budgetLines(test),
     hasOtherLcp &&

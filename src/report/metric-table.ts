@@ -10,12 +10,16 @@ export function verdictPhrase({
   reason,
   interval,
   higherIsBetter,
+  delta,
+  threshold,
 }: MetricResult): string {
   if (verdict === 'missing') return reason ? `missing: ${reason}` : verdict;
   if (verdict !== 'undecided') return verdict;
   if (ruledOut === null || !interval) return 'undecided: too few rounds';
   if (ruledOut === 0) return 'undecided: any regression ruled out';
-  const leansWorse = higherIsBetter ? interval[1] < 0 : interval[0] > 0;
+  const loss = (higherIsBetter ? -1 : 1) * (delta ?? 0);
+  const leansWorse =
+    (higherIsBetter ? interval[1] < 0 : interval[0] > 0) || loss > (threshold || Infinity);
   const found = leansWorse ? 'leans worse' : 'no regression found';
   return `undecided: ${found}; more than ${formatValue(ruledOut, unit)} ruled out`;
 }

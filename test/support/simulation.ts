@@ -14,7 +14,10 @@ const STEADY = { lcp: 1500, fcp: 900, tbt: 400, cls: 0 };
 export const failing = (code) => ({ failure: { code, message: code, nextStep: 'Mend it.' } });
 
 /** Each of `loads` is one test: a `(side, turn)` that gives metrics beyond `STEADY`, or a failure. */
-export async function fakeRun(loads, { config = {}, strict = false, deadline, ...planned } = {}) {
+export async function fakeRun(
+  loads,
+  { config = {}, strict = false, deadline, isSuspect, ...planned } = {},
+) {
   const tests = loads.map((_, index) => ({
     id: `test-${index}`,
     name: `/${index}`,
@@ -34,7 +37,7 @@ export async function fakeRun(loads, { config = {}, strict = false, deadline, ..
     },
   });
   await timeTests(
-    tests.map(({ id }, index) => ({ id, label: id, sampler: samplerOf(loads[index]) })),
+    tests.map(({ id }, index) => ({ id, label: id, isSuspect, sampler: samplerOf(loads[index]) })),
     { plan: timing, deadline, onSample: (sample) => samples[sample.test].push(sample) },
     runContext(),
   );

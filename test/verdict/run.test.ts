@@ -197,3 +197,24 @@ test('a warm-up that counts stands for round 1, and the sides still take turns t
     '0b 2c 3b 4c 5b 6c 7b 8c 9b',
   );
 });
+
+test('a suspect test is not passed on a few lucky loads', async () => {
+  const lateFault = on('candidate', ({ round }) => ({ lcp: round > 9 && round % 2 ? 2500 : 1500 }));
+  const tagsWith = async (isSuspect) =>
+    tagsOf((await fakeRun([lateFault], { isSuspect })).tests[0]);
+  expect([await tagsWith(false), await tagsWith(true)]).toEqual([
+    ['no difference'],
+    ['regression'],
+  ]);
+});
+
+test('with a time limit, a regression that is all but shown is confirmed before noise is chased', async () => {
+  const order = [];
+  const noting = (name, load) => (side, turn) => {
+    if (turn.round > 8) order.push(name);
+    return load(side, turn);
+  };
+  const loads = [noting('noisy', noisy(2000)), noting('slower', on('candidate', { lcp: 1600 }))];
+  await fakeRun([...loads, ...Array(8).fill(steady)], { deadline: performance.now() + 60_000 });
+  expect(order[0]).toBe('slower');
+});

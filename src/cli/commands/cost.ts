@@ -7,7 +7,8 @@ const EXAMPLES = ["cost chat-widget.js '*.woff2'", 'cost --url localhost:3000'];
 
 export function register(program: Command): void {
   const command = program
-    .command('cost [patterns...]')
+    .command('cost')
+    .argument('[patterns...]', 'parts of addresses, blocked together; * stands for any text')
     .description('measure what some requests cost; with no pattern, rank the third parties')
     .option('--url <site>', 'a URL, a folder or a git ref (default: the working tree)')
     .option(...FLAG.pages('measure'))

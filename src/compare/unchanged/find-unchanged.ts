@@ -16,7 +16,7 @@ import { serverMarginOf } from '../../verdict/server-times.ts';
 import type { TimingPlan } from '../../verdict/timing-plan.ts';
 import { labelOf, type Session } from '../session.ts';
 import { mayWrite, type PlannedTest } from '../tests.ts';
-import { Doubt } from './doubt.ts';
+import { Doubt, TimeDoubt } from './doubt.ts';
 import { pairRequests } from './pairing.ts';
 import { type Survey, survey } from './survey.ts';
 import { TwinServers } from './twin-servers.ts';
@@ -34,23 +34,32 @@ export interface UnchangedSearch {
   onSample: (sample: Sample<LoadDetail>) => void;
 }
 
+export interface Sorted {
+  unchanged: Set<PlannedTest>;
+  /** Those whose servers were seen to differ in speed, if only now and then. */
+  uneven: Set<PlannedTest>;
+}
+
+export const unsorted = (): Sorted => ({ unchanged: new Set(), uneven: new Set() });
+
 export async function findUnchanged(
   session: Session,
   tests: readonly PlannedTest[],
   { sides, plan, onSample }: UnchangedSearch,
-): Promise<Set<PlannedTest>> {
-  const unchanged = new Set<PlannedTest>();
+): Promise<Sorted> {
+  const { unchanged, uneven } = unsorted();
   const { baseline, candidate } = bySide((side) => readableStateOf(session.sites[side]));
   const isOurs = sides.baseline.servedByUs && sides.candidate.servedByUs;
   // A budget holds whether or not anything changed, so it needs real values.
   const hasBudgets = Object.keys(plan.budgets).length > 0;
-  if (!isOurs || hasBudgets || !isDeepStrictEqual(baseline, candidate)) return unchanged;
+  if (!isOurs || hasBudgets || !isDeepStrictEqual(baseline, candidate)) return unsorted();
 
   const marginMs = serverMarginOf(plan);
   const servers = new TwinServers(sides, marginMs, session.signal);
   const doubts = new Map<PlannedTest, string>();
   const noting = (test: PlannedTest) => (error: unknown) => {
     session.signal.throwIfAborted();
+    if (error instanceof TimeDoubt) uneven.add(test);
     doubts.set(
       test,
       error instanceof Doubt
@@ -94,7 +103,7 @@ export async function findUnchanged(
     const message = session.mask(`${labelOf(test)} is sampled: ${doubt}.`);
     session.onProgress({ kind: 'note', message });
   }
-  return unchanged;
+  return { unchanged, uneven };
 }
 
 function* batchesOf(tests: readonly PlannedTest[]): Generator<PlannedTest[]> {

@@ -6,7 +6,7 @@ import { fingerprint, type Site } from '../../sites/site.ts';
 import { median, sum } from '../../stats/summary.ts';
 import { differencesOf } from '../../verdict/metric.ts';
 import { isSameTime, SERVER_ROUNDS } from '../../verdict/server-times.ts';
-import { Doubt, doubtAbout } from './doubt.ts';
+import { doubtAbout, TimeDoubt } from './doubt.ts';
 import { Anonymiser, differenceBetween } from './likeness.ts';
 
 /** Requests that take this long could hold each other up, so they are also timed all at once. */
@@ -54,7 +54,7 @@ export class TwinServers {
       gaps.push(median(differencesOf(times)));
       if (median(times.map(({ baseline }) => baseline)) >= SLOW_MS) slow.push(request);
     }
-    if (Math.abs(sum(gaps)) > this.marginMs) throw new Doubt('small delays of a server add up');
+    if (Math.abs(sum(gaps)) > this.marginMs) throw new TimeDoubt('small delays of a server add up');
     if (slow.length > 1) await this.timeOnce(slow);
   }
 
@@ -76,7 +76,7 @@ export class TwinServers {
     if ([timesTo(0), timesTo(1), last].every((times) => isSameTime(times, this.marginMs)))
       return last;
     const paths = together.map(({ candidate }) => new URL(candidate.url).pathname);
-    throw new Doubt(`the servers may differ in the time they take for ${paths.join(', ')}`);
+    throw new TimeDoubt(`the servers may differ in the time they take for ${paths.join(', ')}`);
   }
 
   private async repeat(request: TwinRequest, round: number): Promise<BySide<Answer['timesMs']>> {

@@ -34,7 +34,7 @@ const TALLY = {
   warn: 'in doubt',
   good: 'improved',
   info: 'new or accepted',
-  neutral: 'unchanged',
+  neutral: 'with no difference',
   'held neutral': 'held out',
 };
 

@@ -2,7 +2,7 @@
 import type { MetricResult } from '../../verdict/metric.ts';
 import type { TestResult } from '../../verdict/report-schema.ts';
 import { labelOf } from '../../verdict/site-metrics.ts';
-import { findingsOf, tabledMetrics } from '../findings.ts';
+import { extentOf, findingsOf, tabledMetrics } from '../findings.ts';
 import { countOf, formatChange, formatValue } from '../format.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import { chip, codeBlock, disclosure, metricTableHtml, toneOfMetric } from '../html/parts.ts';
@@ -18,7 +18,7 @@ export function testSection(test: TestResult, details: Content, { open = false }
   return html`<details class="test ${toneOfTest(test)}" id="${anchorOf(test)}" data-chips="${tags.join()}" data-viewport="${test.viewport.label}"${open && ' open'}>
 <summary><h3><span class="name">${test.name}</span> <span class="muted">${test.viewport.label}</span></h3>
 <span class="chips">${tags.map((tag) => chip(tag, toneOf(tag)))}</span>
-${Object.keys(test.metrics).length > 0 && html`<span class="glance">${test.unchanged ? 'unchanged' : glance}</span>`}</summary>
+${Object.keys(test.metrics).length > 0 && html`<span class="glance">${test.unchanged ? extentOf(test) : glance}</span>`}</summary>
 <div class="body">${findings.length > 0 && html`<ul class="findings">${findings}</ul>`}${details}
 <p class="muted small">${conditionsOf(test)}</p></div></details>`;
 }
