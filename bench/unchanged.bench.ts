@@ -11,7 +11,7 @@ import { timed } from './support/timing.ts';
 
 const TARGET = 5;
 /** Sampling all takes half an hour. It is stopped once it has shown the target to be met. */
-const PATIENCE = TARGET * 1.1;
+const PATIENCE = TARGET * 1.04;
 const [CHANGED, DELAYED, LONG, LAZY] = [7, 2, 5, 12].map((number) => `/guides/${number}`);
 
 const rewrite = (path, parts) => ({ [pageFile(path)]: nextPage(path, parts) });
