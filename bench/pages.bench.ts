@@ -1,4 +1,5 @@
-// A run of 200 pages against one of 20: a site's two builds, with one page in ten changed.
+// A run of 200 pages against one of 20: a site's two builds, with one page in 20 changed. It is
+// timing alone; `checks` has the same figures for screenshots and scans.
 import { folderWith } from '../test/support/folders.ts';
 import { ARTICLE, busyScript, HERO, heroImage, page } from '../test/support/sites.ts';
 import { timedWithMemory } from './support/timing.ts';
@@ -15,16 +16,26 @@ async function comparePages(count) {
           `${number}.html`,
           page(
             `${HERO}${ARTICLE}${number}`,
-            `<script>${busyScript(number % 10 ? 0 : busyMs)}</script>`,
+            `<script>${busyScript(number % 20 ? 0 : busyMs)}</script>`,
           ),
         ]),
       ),
     });
   const pages = numbers.map((number) => `/${number}`).join();
-  const args = ['compare', build(0), build(150), '--pages', pages, '--viewports', 'desktop'];
+  const args = [
+    'compare',
+    build(0),
+    build(150),
+    '--pages',
+    pages,
+    '--viewports',
+    'desktop',
+    '--categories',
+    'perf',
+  ];
   const { json, seconds, megabytes } = await timedWithMemory(args);
   const wrong = json.tests.filter(
-    ({ chips }, number) => chips[0].tag !== (number % 10 ? 'no difference' : 'regression'),
+    ({ chips }, number) => chips[0].tag !== (number % 20 ? 'no difference' : 'regression'),
   );
   return { secondsEach: seconds / count, megabytes, wrong: wrong.length };
 }
